@@ -1,0 +1,1 @@
+"""Project embeddings and measure how far each plot can be trusted."""

@@ -1,0 +1,1 @@
+"""Whole answers, composed from the layers below."""

@@ -1,0 +1,1 @@
+"""Options, results and errors, declared once. Light to import."""

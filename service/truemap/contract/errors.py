@@ -1,0 +1,62 @@
+"""Errors that users see. Each message names the cause and the way out."""
+
+from http import HTTPStatus
+
+from truemap.contract.schema import Schema, example
+
+
+class Problem(Schema):
+    """An error, as RFC 9457 describes."""
+
+    model_config = example(
+        type="about:blank", title="Not Found", status=404, detail="There is no set named 'chairs'."
+    )
+
+    type: str = "about:blank"
+    """Always `about:blank`: the status says what kind of problem this is."""
+    title: str
+    """The status's name."""
+    status: int
+    """The HTTP status."""
+    detail: str
+    """The cause and the way out."""
+
+    @classmethod
+    def of(cls, status: int, detail: str) -> "Problem":
+        return cls(title=HTTPStatus(status).phrase, status=status, detail=detail)
+
+
+class TruemapError(Exception):
+    status = 500
+
+    @property
+    def problem(self) -> Problem:
+        return Problem.of(self.status, str(self))
+
+
+class NotFound(TruemapError):
+    status = 404
+
+
+class Conflict(TruemapError):
+    status = 409
+
+
+class TooLarge(TruemapError):
+    status = 413
+
+
+class InvalidInput(TruemapError):
+    status = 422
+
+
+class Unavailable(TruemapError):
+    """The request is sound, but this machine lacks something that it needs."""
+
+    status = 503
+
+
+def quoted(value: object, width: int = 80) -> str:
+    """A user's value for a message, cut short so that an error never echoes a whole input."""
+    text = repr(value)
+    return text if len(text) <= width else f"{text[: width - 3]}..."

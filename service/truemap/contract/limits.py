@@ -1,0 +1,31 @@
+"""The stated limits."""
+
+from truemap.contract.schema import Schema, example
+
+
+class Limits(Schema):
+    """What the service accepts. Input past a limit is refused with a message that names it."""
+
+    model_config = example(body_bytes=4 * 2**30, rows=2_000_000, dimensions=65_536)
+
+    body_bytes: int = 4 * 2**30
+    """The size of a request body, and of the arrays in a vector file once unpacked."""
+    rows: int = 2_000_000
+    """Rows in a set."""
+    dimensions: int = 65_536
+    """Numbers in a vector."""
+    text_length: int = 1024
+    """Characters in an id or a label."""
+    files: int = 100_000
+    """Files in an upload, and entries in an archive."""
+    archive_bytes: int = 32 * 2**30
+    """The size of an archive once unpacked."""
+    mesh_bytes: int = 2**30
+    """The size of one mesh file."""
+    faces: int = 20_000_000
+    """Triangles in one mesh, after instancing."""
+    mesh_seconds: int = 300
+    """Time to read and render one mesh."""
+
+
+LIMITS = Limits()

@@ -1,0 +1,60 @@
+"""How meshes become vectors."""
+
+from typing import Literal, NamedTuple
+
+from truemap.contract.schema import Schema, example
+
+ModelName = Literal["facebook/dinov2-base", "facebook/dinov2-small"]
+Pose = Literal["canonical", "upright"]
+UpAxis = Literal["x", "y", "z"]
+
+
+class Model(NamedTuple):
+    revision: str
+    dim: int
+
+
+MODELS: dict[ModelName, Model] = {
+    "facebook/dinov2-base": Model("f9e44c814b77203eaa57a6bdbbd535f21ede1415", 768),
+    "facebook/dinov2-small": Model("ed25f3a31f01632728cabb09d1542f84ab7b0056", 384),
+}
+
+RECIPE_VERSION = 1
+"""Raise this with any change to reading, posing or rendering that moves the vectors."""
+
+
+class Recipe(Schema):
+    """Everything that decides a mesh's vector. Vectors are comparable only within one recipe."""
+
+    model_config = example(
+        model="facebook/dinov2-base",
+        revision=MODELS["facebook/dinov2-base"].revision,
+        pose="upright",
+        up_axis="z",
+        version=1,
+    )
+
+    model: ModelName
+    """The encoder, by its name on Hugging Face."""
+    revision: str
+    """The commit of the encoder's weights."""
+    pose: Pose
+    """`canonical` turns each mesh to a pose that depends on its shape alone; `upright` keeps it as stored."""
+    up_axis: UpAxis | None
+    """The axis that points up in the files. Null for `canonical`, which does not depend on it."""
+    version: int
+    """The version of the rendering."""
+
+    @classmethod
+    def of(cls, model: ModelName, pose: Pose, up_axis: UpAxis = "z") -> "Recipe":
+        return cls(
+            model=model,
+            revision=MODELS[model].revision,
+            pose=pose,
+            up_axis=up_axis if pose == "upright" else None,
+            version=RECIPE_VERSION,
+        )
+
+    def __str__(self) -> str:
+        up = f", {self.up_axis} up" if self.up_axis else ""
+        return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"

@@ -1,0 +1,1 @@
+"""Durable jobs, and the warm processes that compute them."""

@@ -1,0 +1,1 @@
+"""From a mesh file to a vector: read, pose, render, encode."""

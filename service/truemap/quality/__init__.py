@@ -1,0 +1,1 @@
+"""Measures of how faithful a layout is."""

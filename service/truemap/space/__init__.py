@@ -1,0 +1,1 @@
+"""Prepared vectors, their distances and their neighbours."""

@@ -1,0 +1,1 @@
+"""Sets, jobs and cached vectors, on a database and a blob store."""

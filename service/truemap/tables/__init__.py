@@ -1,0 +1,1 @@
+"""Rows of vectors, and the files that hold them."""
