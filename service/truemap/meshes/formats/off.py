@@ -1,0 +1,55 @@
+"""OFF. trimesh fails on faces wrapped over lines, fills concave ones, and loads part of a truncated file."""
+
+import re
+
+import numpy as np
+
+from truemap.contract.arrays import Indices
+from truemap.contract.errors import InvalidInput
+from truemap.meshes.formats.polygons import runs, triangulated
+from truemap.meshes.formats.text import Lines, number_lines, plain_text, points
+from truemap.meshes.mesh import Mesh, truncated
+
+# The keyword is optional, and ModelNet fuses it with the first count.
+HEADER = re.compile(r"\s*+(?:(?:ST)?C?N?OFF)?\s*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+\d+)?(?!\S)", re.I)
+
+
+def read_off(data: bytes) -> Mesh:
+    text = plain_text(data)
+    header = HEADER.match(text)
+    if header is None:
+        raise InvalidInput(
+            "The file does not start with 'OFF' and the numbers of vertices and faces. "
+            "Binary and 4-D OFF are not read: export it as plain OFF."
+        )
+    n_vertices, n_faces = int(header[1]), int(header[2])
+    values, starts, lengths = number_lines(text[header.end() :])
+    starts, lengths = starts[lengths > 0], lengths[lengths > 0]
+    if len(starts) < n_vertices:
+        raise truncated(f"it declares {n_vertices:,} vertices and holds {len(starts):,}")
+    vertices = points(values, starts[:n_vertices], lengths[:n_vertices])
+    face_starts = _face_starts(Lines(values, starts[n_vertices:], lengths[n_vertices:]), n_faces)
+    sizes = values[face_starts].astype(np.int64)
+    return triangulated(vertices, values[runs(face_starts + 1, sizes)], sizes)
+
+
+def _face_starts(lines: Lines, n_faces: int) -> Indices:
+    """Where each face's size is in `lines.values`. A face may wrap, and a colour may end its last line."""
+    sizes = lines.values[lines.starts]
+    ends = lines.starts + sizes + 1
+    following = np.searchsorted(lines.starts, ends).tolist()
+    is_size = ((sizes >= 0) & (sizes == np.floor(sizes))).tolist()
+    first_lines: list[int] = []
+    line = 0
+    while len(first_lines) < n_faces and line < len(following):
+        if not is_size[line]:
+            raise InvalidInput(
+                f"Face {len(first_lines)}, counting from 0, does not start with its number of corners. "
+                "Check the counts in the header."
+            )
+        first_lines.append(line)
+        line = following[line]
+    whole = np.count_nonzero(ends[first_lines] <= len(lines.values))
+    if whole < n_faces:
+        raise truncated(f"it declares {n_faces:,} faces and holds {whole:,}")
+    return lines.starts[first_lines]
