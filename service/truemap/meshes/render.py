@@ -1,13 +1,13 @@
 """Eight views of a posed mesh, ray-cast on the CPU with no display or driver."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from truemap.contract.arrays import Floats, Pixels
-from truemap.contract.errors import InvalidInput, Unavailable
+from truemap.contract.errors import InvalidInput
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.open3d_loader import load_open3d
 
 VIEWS = 8
 SIZE = 224
@@ -23,7 +23,7 @@ LIGHT = np.array([0.3, 0.5, 0.8])
 
 def render_views(mesh: Mesh) -> Pixels:
     """(8, 224, 224, 3) RGB views, at azimuths 0 to 315 degrees, of a mesh within the unit sphere."""
-    open3d = _open3d()
+    open3d = load_open3d()
     scene = open3d.t.geometry.RaycastingScene()
     scene.add_triangles(mesh.vertices.astype(np.float32, order="C"), mesh.faces.astype(np.uint32, order="C"))
     hits = scene.cast_rays(open3d.core.Tensor.from_numpy(_rays()))
@@ -39,17 +39,6 @@ def render_views(mesh: Mesh) -> Pixels:
     views = np.full((VIEWS, SIZE, SIZE, 3), 255, np.uint8)
     views[covered] = np.rint(255 * COLOUR * (AMBIENT + (1 - AMBIENT) * facing[covered, None]))
     return views
-
-
-def _open3d() -> Any:
-    try:
-        import open3d
-    except (ImportError, OSError) as error:
-        raise Unavailable(
-            f"Meshes cannot be rendered, because Open3D does not load ({error}). On Debian or Ubuntu, run: "
-            "sudo apt-get install libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6"
-        ) from error
-    return open3d
 
 
 def _cameras() -> Floats:

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from truemap.contract.arrays import Indices
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes.formats.polygons import runs, triangulated
-from truemap.meshes.formats.text import numbers
+from truemap.meshes.formats.text import number_lines
 from truemap.meshes.mesh import Mesh, truncated
 
 START = re.compile(rb"(?:\xef\xbb\xbf)?ply\s", re.I)
 END = re.compile(rb"[\r\n]end_header[ \t]*(?:\r\n|\n|\r)")
-BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+BYTE_ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 TYPES = {
     **{"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I"},
     **{"int8": "b", "uint8": "B", "int16": "h", "uint16": "H", "int32": "i", "uint32": "I"},
@@ -38,14 +38,18 @@ class Element(NamedTuple):
 
 
 class Column(NamedTuple):
-    """Where one property of every row lies in the body."""
+    """One property of every row: `lengths` items of `source` from `offsets`, `step` apart."""
 
-    item: struct.Struct
+    source: NDArray[Any]
     offsets: Indices
     lengths: Indices
+    step: int
 
-    def values(self, body: bytes) -> NDArray[Any]:
-        return _gather(body, self.item, runs(self.offsets, self.lengths, self.item.size))
+    def values(self) -> NDArray[Any]:
+        return self.source[runs(self.offsets, self.lengths, self.step)]
+
+
+Table = dict[str, Column]
 
 
 def read_ply(data: bytes) -> Mesh:
@@ -54,36 +58,34 @@ def read_ply(data: bytes) -> Mesh:
     end = END.search(data)
     if end is None:
         raise truncated("its header has no 'end_header' line")
-    is_text, elements = _header(data[: end.start()])
-    # Text becomes a binary body of doubles, so that one reader serves both.
-    body = numbers(data[end.end() :].decode("latin-1")).tobytes() if is_text else data[end.end() :]
-
-    tables, offset = {}, 0
-    for element in elements:
-        if element.rows and element.properties:
-            tables[element.name], offset = _locate(body, offset, element)
+    order, elements = _header(data[: end.start()])
+    elements = [element for element in elements if element.rows and element.properties]
+    body = data[end.end() :]
+    tables = dict(_binary_tables(body, elements) if order else _text_tables(body, elements))
     if not {"x", "y", "z"} <= tables.get("vertex", {}).keys():
         raise InvalidInput("The file has no vertices with x, y and z. Export it as a triangle mesh.")
-    vertices = np.column_stack([tables["vertex"][axis].values(body) for axis in "xyz"]).astype(np.float64)
+    vertices = np.column_stack([tables["vertex"][axis].values() for axis in "xyz"]).astype(np.float64)
     if not tables.keys() & {"face", "tristrips"}:
         return Mesh(vertices, np.empty((0, 3), np.int64))
     face = tables.get("face", {})
     corners = face.get("vertex_indices") or face.get("vertex_index")
     if corners is None:
         raise InvalidInput("The faces are not 'vertex_indices' lists. Export polygons, not triangle strips.")
-    return triangulated(vertices, corners.values(body), corners.lengths)
+    return triangulated(vertices, corners.values(), corners.lengths)
 
 
-def _header(header: bytes) -> tuple[bool, list[Element]]:
+def _header(header: bytes) -> tuple[str, list[Element]]:
+    """The byte order, which is empty for text, and the elements."""
+
     def stored(kind: str) -> struct.Struct:
-        return struct.Struct(BYTE_ORDERS[encoding] + ("d" if encoding == "ascii" else TYPES[kind]))
+        return struct.Struct(order + TYPES[kind])
 
-    encoding = "ascii"
+    order = ""
     elements: list[Element] = []
     for line in header.decode("latin-1").splitlines():
         match line.split():
             case ["format", name, _] if name in BYTE_ORDERS:
-                encoding = name
+                order = BYTE_ORDERS[name]
             case ["element", name, rows] if rows.isdecimal():
                 elements.append(Element(name, int(rows), []))
             case ["property", "list", length, item, name] if elements and length in TYPES and item in TYPES:
@@ -92,27 +94,63 @@ def _header(header: bytes) -> tuple[bool, list[Element]]:
                 elements[-1].properties.append(Property(name, stored(item), None))
             case ["format" | "element" | "property", *_]:
                 raise InvalidInput(f"The header line {quoted(line)} is not valid PLY. Export the mesh again.")
-    return encoding == "ascii", elements
+    return order, elements
 
 
-def _locate(body: bytes, start: int, element: Element) -> tuple[dict[str, Column], int]:
-    """An element's columns, and the offset at which it ends."""
-    first = np.fromiter(_walk(body, start, element, 1), np.int64).reshape(-1, 2)
-    stride = _end(first, element) - start
-    if start + stride * element.rows <= len(body):
-        # Rows are usually all as long as the first, and then none needs a visit.
-        shifts = stride * np.arange(element.rows)
-        columns, regular = {}, True
-        for (name, item, length), (offset, count) in zip(element.properties, first, strict=True):
-            columns[name] = Column(item, offset + shifts, np.broadcast_to(count, element.rows))
+def _text_tables(body: bytes, elements: list[Element]) -> Iterator[tuple[str, Table]]:
+    """A row is a line. Some exporters write more on it than they declare."""
+    values, starts, lengths = number_lines(body.decode("latin-1"))
+    starts, ends = starts[lengths > 0], (starts + lengths)[lengths > 0]
+    for element in elements:
+        if len(starts) < element.rows:
+            raise _too_few_rows(element, len(starts))
+        (offsets, starts), (limits, ends) = np.split(starts, [element.rows]), np.split(ends, [element.rows])
+        table = {}
+        for name, _, length in element.properties:
+            counts = np.ones(element.rows)
             if length:
-                regular &= bool((_gather(body, length, offset - length.size + shifts) == count).all())
-        if regular:
-            return columns, start + stride * element.rows
-    cells = np.fromiter(_walk(body, start, element, element.rows), np.int64).reshape(-1, 2)
-    width = len(element.properties)
-    columns = {name: Column(item, *cells[i::width].T) for i, (name, item, _) in enumerate(element.properties)}
-    return columns, _end(cells, element)
+                counts, offsets = values.take(offsets, mode="clip"), offsets + 1
+            fits = (counts >= 0) & (counts % 1 == 0) & (offsets + counts <= limits)
+            if not fits.all():
+                raise InvalidInput(
+                    f"Row {fits.argmin()} of {quoted(element.name)}, counting from 0, does not hold what the "
+                    "header declares. The file is damaged or truncated: export or send it again."
+                )
+            table[name] = Column(values, offsets, counts.astype(np.int64), 1)
+            offsets = offsets + table[name].lengths
+        yield element.name, table
+
+
+def _binary_tables(body: bytes, elements: list[Element]) -> Iterator[tuple[str, Table]]:
+    start = 0
+    for element in elements:
+        table = _even_table(body, start, element) or _walked_table(body, start, element, element.rows)
+        start = _end(table)
+        yield element.name, table
+
+
+def _even_table(body: bytes, start: int, element: Element) -> Table | None:
+    """The table if every row is laid out like the first, as is usual. Then no row needs a visit."""
+    first = _walked_table(body, start, element, rows=1)
+    stride = _end(first) - start
+    if start + stride * element.rows > len(body):
+        return None
+    shifts = stride * np.arange(element.rows)
+    table = {}
+    for name, _, length in element.properties:
+        source, offset, count, step = first[name]
+        if length and (_at_every_byte(body, length)[offset - length.size + shifts] != count).any():
+            return None
+        table[name] = Column(source, offset + shifts, np.broadcast_to(count, element.rows), step)
+    return table
+
+
+def _walked_table(body: bytes, start: int, element: Element, rows: int) -> Table:
+    cells = np.fromiter(_walk(body, start, element, rows), np.int64).reshape(rows, -1, 2)
+    return {
+        name: Column(_at_every_byte(body, item), cells[:, index, 0], cells[:, index, 1], item.size)
+        for index, (name, item, _) in enumerate(element.properties)
+    }
 
 
 def _walk(body: bytes, offset: int, element: Element, rows: int) -> Iterator[int]:
@@ -123,20 +161,24 @@ def _walk(body: bytes, offset: int, element: Element, rows: int) -> Iterator[int
             count = 1
             if length:
                 offset += length.size
-                count = length.unpack_from(body, offset - length.size)[0] if offset <= size else 0
-            if not count >= 0 or count % 1:
+                count = int(length.unpack_from(body, offset - length.size)[0]) if offset <= size else 0
+            if count < 0:
                 raise InvalidInput(f"A list in the file has the length {count}. Export the mesh again.")
-            if offset + count * item.size > size:
-                raise truncated(f"it declares {element.rows:,} {quoted(element.name)} rows and holds {row:,}")
             yield offset
-            yield int(count)
-            offset += int(count) * item.size
+            yield count
+            offset += count * item.size
+        if offset > size:
+            raise _too_few_rows(element, row)
 
 
-def _end(cells: Indices, element: Element) -> int:
-    return int(cells[-1, 0] + cells[-1, 1] * element.properties[-1].item.size)
+def _end(table: Table) -> int:
+    return max(int(column.offsets[-1] + column.lengths[-1] * column.step) for column in table.values())
 
 
-def _gather(body: bytes, item: struct.Struct, offsets: Indices) -> NDArray[Any]:
-    at_every_byte: NDArray[Any] = np.ndarray(len(body) - item.size + 1, item.format, body, strides=(1,))
-    return at_every_byte[offsets]
+def _at_every_byte(body: bytes, item: struct.Struct) -> NDArray[Any]:
+    """A view in which entry i is the value that starts at byte i."""
+    return np.ndarray(len(body) - item.size + 1, item.format, body, strides=(1,))
+
+
+def _too_few_rows(element: Element, held: int) -> InvalidInput:
+    return truncated(f"it declares {element.rows:,} {quoted(element.name)} rows and holds {held:,}")
