@@ -1,22 +1,127 @@
-"""A pose that depends on the shape alone."""
+"""A pose that depends on the shape alone: its own axes, with the likeliest of their six ends up."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from truemap.contract.arrays import Floats
+from truemap.meshes.axes import natural_axes
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.surface import Surface, convex_hull
+
+
+class Cues(NamedTuple):
+    """Signs that a direction is up. Each is bounded, and barely moves when the vertices do."""
+
+    asymmetry: float
+    """Objects are seldom their own mirror image from top to bottom."""
+    support: float
+    """How much of the hull's footprint rests on the ground."""
+    tallness: float
+    """By how much the height exceeds both widths."""
+    walls: float
+    """The share of the area that is vertical."""
+    hull_skew: float
+    """The third moment of the hull's height."""
+    hull_flare: float
+    """How much the hull widens with height."""
+    flare: float
+    """How much the surface widens with height."""
+    ground_area: float
+    low_area: float
+    middle_area: float
+    low_level_area: float
+    """The share of the area that is low and horizontal, like a seat or a mattress."""
+
+
+# A softmax regression, which `tests/benchmarks/canonical_pose.py --fit` repeats.
+WEIGHTS = Cues(
+    asymmetry=1.3,
+    support=3.2,
+    tallness=3.3,
+    walls=-1.2,
+    hull_skew=-7.0,
+    hull_flare=-6.2,
+    flare=1.7,
+    ground_area=-9.2,
+    low_area=-9.2,
+    middle_area=5.4,
+    low_level_area=7.8,
+)
+BAND_TOPS = np.array([0.06, 0.27, 0.53])
+"""Of the ground, low and middle bands, as shares of the height. Round shares would cut through shelves."""
+SYMMETRIC = 0.02
+"""Standardised moments below this may be rounding error."""
+THIN = 0.01
+"""Added to lengths, so that a flat sheet has a thickness to divide by."""
+# Six rotations that bring each end of each axis to +Z.
+TURNS = np.array(
+    [np.roll(np.eye(3), k, axis=0) * [[1], [sign], [sign]] for k in range(3) for sign in (1, -1)]
+)
 
 
 def canonical_rotation(mesh: Mesh) -> Floats:
-    """(3, 3) rows: the surface's principal axes, longest first, with signs from third moments."""
-    areas = np.linalg.norm(mesh.area_vectors(), axis=1)
-    weights = areas / areas.sum()
-    corners = mesh.vertices[mesh.faces]
-    corners = corners - weights @ corners.mean(axis=1)
-    points = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
-    axes = np.linalg.eigh(np.einsum("f,fki,fkj->ij", weights, points, points))[1].T[::-1]
-    along = corners @ axes.T
-    total = along.sum(axis=1)
-    skew = weights @ (total**3 + 3 * total * (along**2).sum(axis=1) + 2 * (along**3).sum(axis=1))
-    axes = axes * np.where(skew < 0, -1, 1)[:, None]
-    axes[np.abs(skew).argmin()] *= np.sign(np.linalg.det(axes))
-    return axes
+    """(3, 3) the rotation that stands up a mesh within the unit sphere.
+
+    It is fixed up to quarter turns about Z, which only change the order of the views.
+    """
+    frames, cues, handedness = candidates(mesh)
+    return frames[np.argmax(cues @ WEIGHTS + handedness)]
+
+
+def candidates(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
+    """(6, 3, 3) rotations, (6, cues) their cues, and (6,) what settles a tie between mirror images."""
+    surface, hull = Surface.of(mesh), Surface.of(convex_hull(mesh))
+    frames = TURNS @ natural_axes(surface, hull)
+    cues = [_cues(surface, hull, frame) for frame in frames]
+    return frames, np.array(cues), np.array([_handedness(surface, frame) for frame in frames])
+
+
+def _cues(surface: Surface, hull: Surface, frame: Floats) -> Cues:
+    up = frame[2]
+    outline = hull.mesh.vertices @ frame.T
+    *widths, height = np.ptp(outline, axis=0) + THIN
+    levels = outline[:, 2].min() + height * BAND_TOPS
+    cosines, hull_cosines = surface.normals @ up, hull.normals @ up
+
+    footprint = hull.shares @ np.abs(hull_cosines) / 2
+    resting = hull.shares_below(up, levels[:1])[0] @ np.exp(300 * (hull_cosines**2 - 1))
+    bands = np.diff(surface.shares_below(up, levels), axis=0, prepend=0)
+    low_level = bands[1] @ np.exp(32 * (cosines**2 - 1))
+    second, third = _standardised_moments(surface, frame)
+    _, hull_third = _standardised_moments(hull, frame)
+    return Cues(
+        np.log(_asymmetry(second, third)),
+        np.log(resting / (footprint + THIN) + 0.05),
+        np.log(max(1, height / max(widths))),
+        surface.shares @ np.exp(-32 * cosines**2),
+        hull_third[2, 2, 2],
+        np.trace(hull_third[2, :2, :2]),
+        np.trace(third[2, :2, :2]),
+        *np.sqrt(np.append(bands.sum(axis=1), low_level) + 0.003),
+    )
+
+
+def _standardised_moments(surface: Surface, frame: Floats) -> tuple[Floats, Floats]:
+    """(3, 3) second and (3, 3, 3) third moments along the frame's axes, in standard deviations."""
+    scaled = frame / np.sqrt(np.diag(frame @ surface.covariance @ frame.T) + THIN**2)[:, None]
+    third = np.einsum("ia,jb,kc,abc->ijk", scaled, scaled, scaled, surface.third_moments)
+    return scaled @ surface.covariance @ scaled.T, third
+
+
+def _asymmetry(second: Floats, third: Floats) -> float:
+    """The size of the moments that vanish when the top mirrors the bottom."""
+    odd = [*second[2, :2], third[2, 2, 2], third[2, 0, 0], third[2, 1, 1], third[2, 0, 1]]
+    return float(np.linalg.norm(odd)) + SYMMETRIC
+
+
+def _handedness(surface: Surface, frame: Floats) -> float:
+    """If the top mirrors the bottom, the cues cannot tell them apart, but the outline from above can.
+
+    This changes sign when the shape is turned over, and not with a quarter turn about Z.
+    """
+    second, third = _standardised_moments(surface, frame)
+    lean_x, lean_y, _ = np.trace(third)
+    var_x, var_y, _ = np.diag(frame @ surface.covariance @ frame.T) + THIN**2
+    twist = (lean_x * lean_y + second[0, 1]) * (var_x - var_y) / (var_x + var_y)
+    return 0.5 * np.tanh(20 * twist) * SYMMETRIC / _asymmetry(second, third)

@@ -1,0 +1,74 @@
+"""Copies of a mesh with the changes that a duplicate picks up on its way between tools."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+from scipy.spatial.transform import Rotation
+
+from truemap.contract.meshes import Change
+from truemap.meshes.mesh import Mesh
+from truemap.meshes.open3d_loader import load_open3d
+
+# Lengths are shares of the mesh's radius.
+LARGEST_RESCALING = 100.0
+ROUNDING_STEP = 0.001
+"""The coarsest that four significant digits can be."""
+NOISE_DEVIATION = 0.002
+KEPT_FACES = 0.5
+DECIMATION_ERROR = 1e-5
+"""Area times squared distance, for one collapse. It keeps a mesh with no faces to spare from caving in."""
+
+
+def perturbed(mesh: Mesh, change: Change, seed: int) -> Mesh:
+    """The mesh, fitted in the unit sphere and then changed. The same seed gives the same copy."""
+    return CHANGES[change](mesh.fitted(), np.random.default_rng(seed))
+
+
+def _rotated(mesh: Mesh, random: Generator) -> Mesh:
+    return Mesh(Rotation.from_quat(random.normal(size=4)).apply(mesh.vertices), mesh.faces)
+
+
+def _rescaled(mesh: Mesh, random: Generator) -> Mesh:
+    return Mesh(mesh.vertices * LARGEST_RESCALING ** random.uniform(-1, 1), mesh.faces)
+
+
+def _rounded(mesh: Mesh, random: Generator) -> Mesh:
+    shift = random.uniform(size=3)
+    return Mesh((np.round(mesh.vertices / ROUNDING_STEP + shift) - shift) * ROUNDING_STEP, mesh.faces)
+
+
+def _decimated(mesh: Mesh, _: Generator) -> Mesh:
+    open3d = load_open3d()
+    mesh = _welded(mesh)
+    whole = open3d.geometry.TriangleMesh(
+        open3d.utility.Vector3dVector(mesh.vertices),
+        open3d.utility.Vector3iVector(mesh.faces.astype(np.int32)),
+    )
+    fewer = whole.simplify_quadric_decimation(max(4, int(KEPT_FACES * len(mesh.faces))), DECIMATION_ERROR)
+    return Mesh(np.array(fewer.vertices), np.array(fewer.triangles, np.int64)).compacted()
+
+
+def _noised(mesh: Mesh, random: Generator) -> Mesh:
+    mesh = _welded(mesh)
+    return Mesh(random.normal(mesh.vertices, NOISE_DEVIATION), mesh.faces)
+
+
+def _welded(mesh: Mesh) -> Mesh:
+    """One vertex for each position and one face for each triangle, so that a change does not tear the surface.
+
+    STL repeats the vertices for every face, and many files hold each face twice, once for each side.
+    """
+    vertices, renumbered = np.unique(mesh.vertices, axis=0, return_inverse=True)
+    faces = renumbered.ravel()[mesh.faces]
+    _, firsts = np.unique(np.sort(faces, axis=1), axis=0, return_index=True)
+    return Mesh(vertices, faces[firsts])
+
+
+CHANGES: dict[Change, Callable[[Mesh, Generator], Mesh]] = {
+    "rotated": _rotated,
+    "rescaled": _rescaled,
+    "rounded": _rounded,
+    "decimated": _decimated,
+    "noised": _noised,
+}
