@@ -7,6 +7,7 @@ from truemap.contract.schema import Schema, example
 ModelName = Literal["facebook/dinov2-base", "facebook/dinov2-small"]
 Pose = Literal["canonical", "upright"]
 UpAxis = Literal["x", "y", "z"]
+Change = Literal["rotated", "rescaled", "rounded", "decimated", "noised"]
 
 
 class Model(NamedTuple):
@@ -58,3 +59,47 @@ class Recipe(Schema):
     def __str__(self) -> str:
         up = f", {self.up_axis} up" if self.up_axis else ""
         return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"
+
+
+class RecipeOptions(Schema):
+    """A choice of recipe. What is left out follows the set, or else the service's defaults."""
+
+    model: ModelName | None = None
+    """The encoder."""
+    pose: Pose | None = None
+    """`canonical` (the default) finds copies however they are turned; `upright` keeps meshes as stored."""
+    up_axis: UpAxis | None = None
+    """With `pose=upright`, the axis that points up in the files. The default is z."""
+
+    def completed(self, base: Recipe) -> Recipe:
+        return Recipe.of(self.model or base.model, self.pose or base.pose, self.up_axis or base.up_axis or "z")
+
+
+class FailedMesh(Schema):
+    """A file that gave no vector."""
+
+    model_config = example(id="chair/7.off", detail="The file ends after 3 of its 4 faces.")
+
+    id: str
+    """The file's name, or its path in the archive."""
+    detail: str
+    """The cause."""
+
+
+class Embedding(Schema):
+    """The result of a mesh job."""
+
+    model_config = example(embedded=31, cached=8, failed=[], set="chairs", n=31, revision=1)
+
+    embedded: int
+    """Files whose vector is now in the set."""
+    cached: int
+    """How many of those needed no encoding, because the same content had been seen."""
+    failed: list[FailedMesh]
+    """The other files, each with its cause."""
+    set: str
+    """The set's name."""
+    n: int
+    """Rows in the set afterwards."""
+    revision: int
+    """The set's revision afterwards."""

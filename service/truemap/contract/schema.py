@@ -16,3 +16,9 @@ class Schema(BaseModel):
 def example(**fields: Any) -> ConfigDict:
     """The `model_config` that shows these fields as a schema's example."""
     return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+def part(schema: type[Schema]) -> Any:
+    """A schema's example, for use within another's."""
+    extra: Any = schema.model_config["json_schema_extra"]
+    return extra["examples"][0]

@@ -1,0 +1,67 @@
+"""Jobs."""
+
+from datetime import datetime
+from typing import Literal
+
+from truemap.contract.errors import Problem
+from truemap.contract.meshes import Embedding
+from truemap.contract.reports import Report
+from truemap.contract.schema import Schema, example, part
+
+Kind = Literal["projection", "report", "meshes"]
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+ACTIVE: tuple[Status, ...] = ("queued", "running")
+
+
+class JobProgress(Schema):
+    """How far a job has come."""
+
+    model_config = example(stage="tsne", fraction=0.4)
+
+    stage: str
+    """What it is doing."""
+    fraction: float
+    """The share done, from 0 to 1."""
+
+
+class Job(Schema):
+    """A piece of work, which survives a restart of the service."""
+
+    model_config = example(
+        id="0194269c7d2a3f6b8e1c5a90d4b7e213",
+        kind="report",
+        status="running",
+        progress=part(JobProgress),
+        created_at="2027-01-02T10:00:00Z",
+        ended_at=None,
+        error=None,
+        result=None,
+    )
+
+    id: str
+    """The job's id."""
+    kind: Kind
+    """What it computes."""
+    status: Status
+    """Where it stands."""
+    progress: JobProgress
+    """How far it has come."""
+    created_at: datetime
+    """When it was accepted."""
+    ended_at: datetime | None
+    """When it ended."""
+    error: Problem | None
+    """Why it failed."""
+    result: Report | Embedding | None = None
+    """Its answer, once it has succeeded. Lists of jobs leave it out."""
+
+
+class JobPage(Schema):
+    """Jobs, newest first."""
+
+    model_config = example(jobs=[part(Job)], next_cursor=None)
+
+    jobs: list[Job]
+    """This page's jobs."""
+    next_cursor: str | None
+    """The `cursor` for the next page, or null on the last."""

@@ -1,0 +1,199 @@
+"""The results of projections and reports."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from truemap.contract.meshes import Recipe
+from truemap.contract.schema import Schema, example, part
+from truemap.contract.sets import Metric
+
+Interval = tuple[float, float]
+MAX_ROWS_IN_JSON = 50_000
+
+
+class Scores(Schema):
+    """How faithful a layout is. A score that is undefined is null, and a note says why."""
+
+    model_config = example(
+        trustworthiness={"10": 0.99},
+        continuity={"10": 0.98},
+        exact=True,
+        spearman=0.72,
+        pearson=0.70,
+        pairs=124_750,
+        pairs_exact=True,
+    )
+
+    trustworthiness: dict[int, float | None]
+    """By k: 1 if every drawn neighbour is a true one, about 0.5 at random."""
+    continuity: dict[int, float | None]
+    """By k: 1 if every true neighbour is drawn as one, about 0.5 at random."""
+    exact: bool
+    """Whether those two cover every row, and not a sample."""
+    trustworthiness_interval: dict[int, Interval] | None = None
+    """By k, the 95% interval where rows were sampled."""
+    continuity_interval: dict[int, Interval] | None = None
+    """By k, the 95% interval where rows were sampled."""
+    spearman: float | None
+    """The rank correlation of original and drawn distances."""
+    pearson: float | None
+    """The linear correlation of original and drawn distances."""
+    pairs: int
+    """The number of pairs behind the correlations."""
+    pairs_exact: bool
+    """Whether those are all the pairs, and not a sample."""
+    spearman_interval: Interval | None = None
+    """The 95% interval where pairs were sampled."""
+    pearson_interval: Interval | None = None
+    """The 95% interval where pairs were sampled."""
+
+
+class Drift(Schema):
+    """How far a layout moves when it is drawn again with other seeds. Lengths are in the layout's units."""
+
+    model_config = example(
+        seeds=[0, 1, 2],
+        start="random",
+        mean=4.1,
+        relative=0.21,
+        raw_mean=24.0,
+        by_label={"cup": 3.2},
+        raw_by_label={"cup": 25.1},
+    )
+
+    seeds: list[int]
+    """The drawn layout's seed, then the other runs'."""
+    start: Literal["random", "jitter"]
+    """How the other runs started."""
+    mean: float
+    """The mean distance that a point moves, after Procrustes alignment to the drawn layout."""
+    relative: float
+    """`mean` divided by the drawn layout's RMS radius."""
+    raw_mean: float
+    """`mean` without the alignment."""
+    by_label: dict[str, float]
+    """The mean distance that each class's centroid moves, after alignment."""
+    raw_by_label: dict[str, float]
+    """`by_label` without the alignment."""
+
+
+class Separability(Schema):
+    """How well the `focus` classes stand apart from each other in one space."""
+
+    model_config = example(neighbor_share=0.91, auc={"chair": 0.99, "sofa": 0.97})
+
+    neighbor_share: float
+    """Among those classes' rows alone, the share of each row's five nearest that have its label."""
+    auc: dict[str, float | None]
+    """Each class against the other focus classes: the cross-validated AUC of a logistic regression."""
+
+
+class Classes(Schema):
+    """How well the labels stand apart in one space."""
+
+    model_config = example(neighbor_share=0.88, focus=None)
+
+    neighbor_share: float
+    """The share of each labelled row's five nearest that have its label."""
+    focus: Separability | None
+    """The same question for the `focus` classes, if any were named."""
+
+
+class Projection(Schema):
+    """One layout and its scores."""
+
+    model_config = example(
+        name="pca",
+        method="pca",
+        params={"seed": 0, "n_components": 2},
+        seconds=0.01,
+        coordinates=[[-0.6, 0.1], [-0.7, -0.1], [0.6, 0.1], [0.7, -0.1]],
+        scores=part(Scores),
+        explained_variance_ratio=[0.98, 0.01],
+    )
+
+    name: str
+    """The layout's name."""
+    method: Literal["pca", "tsne", "umap", "sammon", "supplied"]
+    """How it was made."""
+    params: dict[str, Any]
+    """Every option, with the value that took effect."""
+    seconds: float
+    """Time to draw it once, without scores and drift."""
+    coordinates: list[list[float]] | None = None
+    """One row for each vector. Null if not asked for, above 50,000 rows, or for a scored set."""
+    scores: Scores
+    """How faithful it is."""
+    drift: Drift | None = None
+    """How much it depends on the seed. Null for one seed, for PCA and for layouts made elsewhere."""
+    classes: Classes | None = None
+    """How well the labels stand apart in it. Null without labels."""
+    explained_variance_ratio: list[float] | None = None
+    """PCA: each component's share of the variance."""
+    kl_divergence: float | None = None
+    """t-SNE: the final loss."""
+    stress: float | None = None
+    """Sammon: the final stress."""
+    stress_by_iteration: list[float] | None = None
+    """Sammon: the stress at the start and after each iteration."""
+    stopped: Literal["converged", "max_iter"] | None = None
+    """Sammon: why it stopped."""
+    notes: list[str] = Field(default_factory=list)
+    """Why a value is null, and what was adjusted."""
+
+
+class Provenance(Schema):
+    """What a result was computed from. The same provenance and request give the same result."""
+
+    model_config = example(
+        data_sha256="9f86d081...", set="chairs", revision=1, versions={"truemap": "0.1.0"}, threads=2
+    )
+
+    data_sha256: str
+    """A hash of the distinct vectors, whatever their order."""
+    set: str | None
+    """The set, or null for vectors sent along."""
+    revision: int | None
+    """The set's revision when the job was accepted."""
+    recipe: Recipe | None = None
+    """For a mesh set, how its vectors were made."""
+    versions: dict[str, str]
+    """The versions of truemap and of the libraries that compute."""
+    threads: int
+    """The number of threads."""
+
+
+class Report(Schema):
+    """Layouts and their scores, in the order of the set's rows."""
+
+    model_config = example(
+        n=4,
+        n_distinct=4,
+        dim=3,
+        metric="euclidean",
+        ids=["a", "b", "c", "d"],
+        labels=None,
+        classes=None,
+        projections=[part(Projection)],
+        provenance=part(Provenance),
+    )
+
+    n: int
+    """Rows."""
+    n_distinct: int
+    """Distinct vectors. Each counts once in a score."""
+    dim: int
+    """Numbers in each vector."""
+    metric: Metric
+    """How original distances were measured."""
+    ids: list[str] | None
+    """The rows' ids. Null above 50,000 rows."""
+    labels: list[str | None] | None
+    """The rows' labels. Null without labels, or above 50,000 rows."""
+    classes: Classes | None
+    """How well the labels stand apart in the original space. Null without labels."""
+    projections: list[Projection]
+    """The layouts, in the order asked for."""
+    provenance: Provenance
+    """What all this was computed from."""

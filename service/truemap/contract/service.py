@@ -1,0 +1,47 @@
+"""What the service says about itself."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Literal
+
+from truemap.contract.limits import Limits
+from truemap.contract.meshes import ModelName
+from truemap.contract.schema import Schema, example, part
+
+
+class Health(Schema):
+    """A probe's answer."""
+
+    model_config = example(status="ok")
+
+    status: Literal["ok"] = "ok"
+    """Always `ok`; anything else is an error response."""
+
+
+class Info(Schema):
+    """This service."""
+
+    model_config = example(
+        versions={"truemap": "0.1.0"},
+        device="cpu",
+        threads=2,
+        model="facebook/dinov2-base",
+        limits=part(Limits),
+    )
+
+    versions: dict[str, str]
+    """The versions of truemap and of the libraries that compute."""
+    device: str
+    """Where meshes are encoded: `cpu` or `cuda`."""
+    threads: int
+    """Threads for each computation."""
+    model: ModelName
+    """The encoder for new mesh sets that name none."""
+    limits: Limits
+    """What it accepts."""
+
+
+@cache
+def versions() -> dict[str, str]:
+    packages = "truemap numpy scipy numba scikit-learn umap-learn torch transformers trimesh"
+    return {package: version(package) for package in packages.split()}

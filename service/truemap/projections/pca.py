@@ -1,0 +1,18 @@
+"""PCA: the orthogonal projection that keeps the most variance."""
+
+from truemap.contract.methods import MethodOptions
+from truemap.contract.progress import Progress
+from truemap.projections.layout import Layout
+from truemap.space.points import Points
+
+
+def pca(points: Points, options: MethodOptions, progress: Progress) -> Layout:
+    axes = points.principal_axes(options.n_components)
+    spanned = int(axes.basis.any(axis=1).sum())
+    notes = [f"The vectors span only {spanned} of the layout's dimensions, so the other coordinates are 0."]
+    return Layout(
+        axes.project(points.array),
+        keeps_units=True,
+        details={"explained_variance_ratio": axes.variance_ratio.tolist()},
+        notes=notes if spanned < options.n_components else [],
+    )

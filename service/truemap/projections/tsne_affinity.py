@@ -1,0 +1,51 @@
+"""t-SNE's affinities between neighbours in the original space."""
+
+import numpy as np
+from numba import prange
+from scipy.sparse import csr_array
+
+from truemap.contract.arrays import Floats
+from truemap.contract.progress import Progress
+from truemap.space.compiled import parallel_kernel
+from truemap.space.points import Points
+
+
+def affinities(points: Points, perplexity: float, progress: Progress) -> csr_array:
+    """The symmetric (n, n) matrix P, which sums to 1, over each point's 3 * perplexity nearest."""
+    n = len(points)
+    k = min(n - 1, int(3 * perplexity))
+    graph = points.neighbors(k, progress)
+    weights = _gaussians(graph.distances**2, perplexity) / np.float32(2 * n)
+    starts = np.arange(0, n * k + 1, k, dtype=np.int32)
+    directed = csr_array((weights.ravel(), graph.indices.ravel(), starts), shape=(n, n))
+    return directed + directed.T
+
+
+@parallel_kernel
+def _gaussians(squared: Floats, perplexity: float) -> Floats:
+    """For each row of rising squared distances, the Gaussian weights that have this perplexity."""
+    weights = np.empty(squared.shape, np.float32)
+    target = np.log(perplexity)
+    for i in prange(len(squared)):
+        gaps = squared[i] - squared[i, 0]
+        # Newton's method on log(precision), kept within a bracket. It starts from the row's own scale.
+        gaps /= max(gaps[min(int(perplexity), len(gaps) - 1)], 1e-12 * gaps[-1], 1e-300)
+        low, high, guess = -40.0, 40.0, 1.0
+        total = 1.0
+        for _ in range(100):
+            precision = np.exp(guess)
+            total = mean = square = 0.0
+            for j, gap in enumerate(gaps):
+                weight = np.exp(-precision * gap)
+                weights[i, j] = weight
+                total, mean, square = total + weight, mean + weight * gap, square + weight * gap * gap
+            mean, square = mean / total, square / total
+            excess = np.log(total) + precision * mean - target
+            if abs(excess) < 1e-5 or high - low < 1e-6:
+                break
+            low, high = (guess, high) if excess > 0 else (low, guess)
+            guess += excess / max(precision**2 * (square - mean**2), 1e-30)
+            if not low < guess < high:
+                guess = (low + high) / 2
+        weights[i] /= total
+    return weights

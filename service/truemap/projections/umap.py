@@ -1,0 +1,52 @@
+"""UMAP (McInnes, Healy and Melville 2018), by umap-learn, on the neighbour graph that the scores share."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from truemap.contract.methods import UmapOptions
+from truemap.contract.progress import Progress, span
+from truemap.projections.layout import Layout, start
+from truemap.space.points import Points
+
+
+def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
+    from umap import UMAP  # compiles on import, so requests without UMAP must not wait for it
+
+    assert options.n_neighbors is not None
+    settings: dict[str, Any] = options.model_dump(
+        include={"n_components", "n_neighbors", "min_dist", "init", "n_epochs"}
+    )
+    if options.init == "pca":
+        settings["init"] = start(points, "pca", options.n_components, options.seed)
+    if not options.reference:
+        # umap-learn counts each point as its own first neighbour.
+        graph = points.neighbors(options.n_neighbors - 1, span(progress, 0, 0.3))
+        settings["precomputed_knn"] = (
+            np.column_stack([np.arange(len(points), dtype=np.int32), graph.indices]),
+            np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(np.float32),
+        )
+    bar = {"file": _Bar(span(progress, 0.3, 1)), "bar_format": "{percentage}", "disable": False}
+    model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # about transform() and n_jobs, which we do not use
+        return Layout(model.fit_transform(points.array).astype(np.float64))
+
+
+@dataclass
+class _Bar:
+    """A file for tqdm to write to, which is umap-learn's only way to report progress."""
+
+    progress: Progress
+    stopped: bool = False
+
+    def write(self, text: str) -> None:
+        if (percentage := text.strip()) and not self.stopped:
+            self.stopped = True  # stays so if the call raises, since tqdm writes once more as it closes
+            self.progress("umap", float(percentage) / 100)
+            self.stopped = False
+
+    def flush(self) -> None:
+        pass

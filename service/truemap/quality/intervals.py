@@ -1,0 +1,18 @@
+"""95% intervals for scores that come from a sample."""
+
+import numpy as np
+from scipy.special import stdtrit
+
+from truemap.contract.arrays import Floats
+from truemap.contract.reports import Interval
+
+
+def half_width(values: Floats) -> float:
+    """Half of Student's interval for the mean of independent values."""
+    return float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values)))
+
+
+def mean_interval(sample: Floats, population: int) -> Interval:
+    """For the mean of a score from 0 to 1, from a sample drawn without replacement."""
+    mean, half = float(sample.mean()), half_width(sample) * (1 - len(sample) / population) ** 0.5
+    return max(0.0, mean - half), min(1.0, mean + half)

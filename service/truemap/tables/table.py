@@ -1,0 +1,79 @@
+"""Rows of vectors, known to be sound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from truemap.contract.arrays import Floats
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.meshes import Recipe
+from truemap.contract.sets import Metric
+
+
+@dataclass(frozen=True)
+class Table:
+    """`vectors` is (n, dim), finite, and of the type it came in. Each list has n entries."""
+
+    vectors: Floats
+    ids: list[str]
+    labels: list[str | None]
+    sources: list[str | None]
+    """For each row, the SHA-256 of the mesh file that it was made from, where that is stored."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def dim(self) -> int:
+        return self.vectors.shape[1]
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        return Table(
+            self.vectors[np.asarray(rows, dtype=np.intp)],
+            [self.ids[row] for row in rows],
+            [self.labels[row] for row in rows],
+            [self.sources[row] for row in rows],
+        )
+
+    def positions(self) -> dict[str, int]:
+        return {row_id: row for row, row_id in enumerate(self.ids)}
+
+    def check_metric(self, metric: Metric) -> None:
+        if metric == "cosine" and (zero := np.flatnonzero(~self.vectors.any(axis=1))).size:
+            raise InvalidInput(
+                f"The vector in row {zero[0]} (id {quoted(self.ids[zero[0]])}) is zero, so it has no "
+                "direction for the cosine. Remove it, or use the euclidean metric."
+            )
+
+    @staticmethod
+    def empty(dim: int) -> "Table":
+        return Table(np.empty((0, dim), np.float32), [], [], [])
+
+    @staticmethod
+    def join(tables: Sequence["Table"]) -> "Table":
+        """The tables one after another, in the narrowest type that holds every value exactly."""
+        if len(tables) == 1:
+            return tables[0]
+        return Table(
+            np.concatenate([table.vectors for table in tables]),
+            [row_id for table in tables for row_id in table.ids],
+            [label for table in tables for label in table.labels],
+            [source for table in tables for source in table.sources],
+        )
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A table as a user sent it, with what they said about it."""
+
+    table: Table
+    has_ids: bool = True
+    metric: Metric | None = None
+    recipe: Recipe | None = None
+
+    def numbered_from(self, first: int) -> Table:
+        """The table, with ids that count up from `first` if it came without any."""
+        if self.has_ids:
+            return self.table
+        return replace(self.table, ids=[str(first + row) for row in range(len(self.table))])

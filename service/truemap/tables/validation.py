@@ -1,0 +1,118 @@
+"""From what users send to a sound table. Messages count rows and columns from 0."""
+
+import re
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from truemap.contract.arrays import Floats
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.limits import LIMITS
+from truemap.contract.meshes import Recipe
+from truemap.contract.sets import Metric
+from truemap.tables.table import Table, Upload
+
+LARGEST_VALUE = 1e150  # so that a squared distance fits in float64
+LARGEST_EXACT_INTEGER = 2**53
+NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def upload_of(
+    vectors: Any,
+    ids: Any = None,
+    labels: Any = None,
+    metric: Metric | None = None,
+    recipe: Recipe | None = None,
+) -> Upload:
+    """Check columns that are arrays or parsed JSON."""
+    matrix = matrix_of(vectors, "vectors")
+    n = len(matrix)
+    table = Table(
+        matrix,
+        [str(row) for row in range(n)] if ids is None else _distinct(_texts(ids, "ids", n)),
+        [None] * n if labels is None else _texts(labels, "labels", n),
+        [None] * n,
+    )
+    return Upload(table, ids is not None, metric, recipe)
+
+
+def matrix_of(values: Any, field: str) -> Floats:
+    """An (n, dim) array of finite numbers, unchanged in value."""
+    matrix = values if isinstance(values, np.ndarray) else _from_lists(values, field)
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise InvalidInput(f"{field} must have rows and columns, but has the shape {matrix.shape}.")
+    if matrix.dtype.kind not in "fiu" or matrix.dtype.itemsize > 8:
+        raise InvalidInput(f"{field} must hold integers or floats of up to 64 bits, not {matrix.dtype}.")
+    check_size(*matrix.shape)
+    bound = LARGEST_VALUE if matrix.dtype.kind == "f" else LARGEST_EXACT_INTEGER
+    if not -bound <= matrix.min().item() <= matrix.max().item() <= bound:
+        row, column = np.argwhere(~(np.abs(matrix.astype(np.float64)) < bound))[0]
+        raise InvalidInput(
+            f"{field} has {matrix[row, column]} in row {row}, column {column}. "
+            f"Every value must be a finite number within ±{bound:.0e}."
+        )
+    return np.ascontiguousarray(matrix, dtype=matrix.dtype.newbyteorder("="))
+
+
+def check_size(n: int, dim: int) -> None:
+    if n > LIMITS.rows:
+        raise InvalidInput(f"That makes {n:,} rows, and the limit is {LIMITS.rows:,}.")
+    if dim > LIMITS.dimensions:
+        raise InvalidInput(f"The vectors have {dim:,} dimensions, and the limit is {LIMITS.dimensions:,}.")
+
+
+def text_fault(text: str) -> str | None:
+    """Why `text` cannot be an id or a label, if it cannot."""
+    if len(text) > LIMITS.text_length:
+        return f"is longer than the limit of {LIMITS.text_length} characters"
+    return "has a character that is not text" if NOT_TEXT.search(text) else None
+
+
+def _from_lists(rows: Any, field: str) -> Floats:
+    if not isinstance(rows, list) or not rows:
+        raise InvalidInput(f"{field} must be a list with a list of numbers for each row, not {quoted(rows)}.")
+    for index, row in enumerate(rows):
+        if not isinstance(row, list):
+            raise InvalidInput(f"{field} has {quoted(row)} as row {index}, where a list of numbers belongs.")
+        if len(row) != len(rows[0]):
+            raise InvalidInput(f"{field} has {len(row)} columns in row {index}, but {len(rows[0])} in row 0.")
+    # NumPy would take true for 1 and "2" for 2, so look at the types first.
+    if not set(map(type, chain.from_iterable(rows))) <= {float}:
+        for index, row in enumerate(rows):
+            for column, value in enumerate(row):
+                if not (type(value) is float or (type(value) is int and abs(value) <= LARGEST_VALUE)):
+                    raise InvalidInput(
+                        f"{field} has {quoted(value)} in row {index}, column {column}, where a number belongs."
+                    )
+    return np.array(rows, dtype=np.float64)
+
+
+def _texts(values: Any, field: str, n: int) -> list[Any]:
+    """Strings and whole numbers as text; null stays None."""
+    if isinstance(values, np.ndarray):
+        values = (np.strings.decode(values, errors="surrogateescape") if values.dtype.kind == "S" else values).tolist()
+    if not isinstance(values, list):
+        raise InvalidInput(f"{field} must be a list with one entry for each row, not {quoted(values)}.")
+    if len(values) != n:
+        raise InvalidInput(f"There are {len(values)} {field} for {n} vectors.")
+    texts = []
+    for row, value in enumerate(values):
+        if type(value) is int or (type(value) is float and value.is_integer()):
+            value = str(int(value))
+        if value is not None:
+            fault = text_fault(value) if type(value) is str else "is neither text nor a whole number"
+            if fault:
+                raise InvalidInput(f"{field} has {quoted(value)} in row {row}, which {fault}.")
+        texts.append(value or None)
+    return texts
+
+
+def _distinct(ids: list[Any]) -> list[str]:
+    first_row: dict[str, int] = {}
+    for row, row_id in enumerate(ids):
+        if row_id is None:
+            raise InvalidInput(f"The id in row {row} is empty. Give every row an id, or none.")
+        if first_row.setdefault(row_id, row) != row:
+            raise InvalidInput(f"Duplicate id {quoted(row_id)}, in row {first_row[row_id]} and row {row}.")
+    return ids
