@@ -21,7 +21,7 @@ from truemap.meshes.canonical import Cues, candidates, canonical_rotation
 from truemap.meshes.encode import Encoder
 from truemap.meshes.perturb import perturbed
 from truemap.meshes.pose import posed
-from truemap.meshes.read import READERS, Mesh, read_mesh
+from truemap.meshes.read import READERS, read_mesh
 from truemap.meshes.render import render_views
 
 THRESHOLD = 0.98
@@ -69,8 +69,8 @@ def turned(change):
 COPIES = {"resaved": resaved, "decimated": turned("decimated"), "noised": turned("noised")}
 
 
-def known_up(name, mesh: Mesh, frames, cues):
-    """Which of the six candidates may be up: ModelNet is stored +Z up, and three other classes have a rule."""
+def known_up(name, mesh, frames, cues):
+    """Which of the six candidates may be up. ModelNet is stored +Z up, and three classes have a rule."""
     lengths = np.ptp(mesh.vertices @ frames[:, 2].T, axis=0)
     if name.lower().endswith(".off"):
         return frames[:, 2, 2] == frames[:, 2, 2].max()

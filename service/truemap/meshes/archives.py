@@ -122,5 +122,5 @@ def _tar_entries(file: BinaryIO) -> Iterator[Entry]:
         if stream.tell() < archive.offset + tarfile.BLOCKSIZE:
             raise EOFError("the end marker is missing")
         while padding := stream.read(2**20):
-            if padding.strip(b"\0") or stream.tell() > archive.offset + LIMITS.mesh_bytes:
+            if padding.strip(b"\0") or stream.tell() > LIMITS.archive_bytes + LIMITS.mesh_bytes:
                 raise tarfile.ReadError("an entry's header is garbled")

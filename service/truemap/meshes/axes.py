@@ -10,6 +10,8 @@ from truemap.meshes.surface import Surface
 
 SHARPNESS = 32.0
 """A direction counts for an axis when it is within about 10 degrees of it."""
+WIDE_WEIGHT = 0.1
+"""Of a kernel twice as wide, through which sloping faces, like a pyramid's, have a say."""
 HULL_WEIGHT = 0.5
 PRINCIPAL_WEIGHT = 0.3
 BINS = 16
@@ -21,11 +23,12 @@ CLIMBS = 4
 def natural_axes(surface: Surface, hull: Surface) -> Floats:
     """(3, 3) a rotation whose rows are the axes, in no particular order and of either sign.
 
-    They maximise the sum over axes a and weighted directions (w, d) of w exp(SHARPNESS ((a . d)^2 - 1)).
+    They maximise the sum over axes a and weighted directions (w, d) of w (k + WIDE_WEIGHT k^(1/4)),
+    where k = exp(SHARPNESS ((a . d)^2 - 1)).
     """
     variances, principal = np.linalg.eigh(surface.covariance)
     principal[:, 0] *= np.sign(np.linalg.det(principal))
-    # A principal axis counts as far as its moment differs from the others, since equal ones leave it to chance.
+    # Equal moments leave their axes to chance, so an axis counts as far as its moment stands apart.
     gaps = np.diff(variances) / (variances[1:] + 1e-9)
     distinctness = np.array([gaps[0], gaps.min(), gaps[1]])
     directions, weights = _pooled(
@@ -41,7 +44,7 @@ def _pooled(directions: Floats, weights: Floats) -> tuple[Floats, Floats]:
     largest = np.take_along_axis(directions, np.abs(directions).argmax(axis=1)[:, None], axis=1)
     directions = directions * np.sign(largest)
     cells = ((np.rint(BINS * directions) + BINS) @ (2.0 * BINS + 1) ** np.arange(3)).astype(np.int64)
-    totals = np.bincount(cells, weights)
+    totals = np.bincount(cells, weights).astype(np.float64)
     sums = np.column_stack([np.bincount(cells, weights * part) for part in directions.T])
     filled = totals > 1e-9
     return sums[filled] / np.linalg.norm(sums[filled], axis=1, keepdims=True), totals[filled]
@@ -50,7 +53,9 @@ def _pooled(directions: Floats, weights: Floats) -> tuple[Floats, Floats]:
 def _alignment(frames: Floats, directions: Floats, weights: Floats) -> Floats:
     """(...) the objective for (..., 3, 3) frames."""
     cosines = frames.reshape(-1, 3) @ directions.T
-    return (np.exp(SHARPNESS * (cosines**2 - 1)) @ weights).reshape(frames.shape[:-1]).sum(axis=-1)
+    wide = np.exp(SHARPNESS / 4 * (cosines**2 - 1))
+    kernel = np.square(np.square(wide)) + WIDE_WEIGHT * wide
+    return (kernel @ weights).reshape(frames.shape[:-1]).sum(axis=-1)
 
 
 def _starts(directions: Floats, weights: Floats) -> Floats:

@@ -37,15 +37,15 @@ class Cues(NamedTuple):
 # A softmax regression, which `tests/benchmarks/canonical_pose.py --fit` repeats.
 WEIGHTS = Cues(
     asymmetry=1.3,
-    support=3.2,
+    support=3.1,
     tallness=3.3,
-    walls=-1.2,
-    hull_skew=-7.0,
-    hull_flare=-6.2,
-    flare=1.7,
-    ground_area=-9.2,
+    walls=-1.1,
+    hull_skew=-6.9,
+    hull_flare=-6.1,
+    flare=1.6,
+    ground_area=-9.1,
     low_area=-9.2,
-    middle_area=5.4,
+    middle_area=5.7,
     low_level_area=7.8,
 )
 BAND_TOPS = np.array([0.06, 0.27, 0.53])

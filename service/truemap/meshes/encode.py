@@ -14,6 +14,7 @@ from truemap.contract.meshes import MODELS, ModelName
 # ImageNet's statistics, with which DINOv2 was trained.
 MEAN = (0.485, 0.456, 0.406)
 DEVIATION = (0.229, 0.224, 0.225)
+VIEWS = 8
 SIZE = 224
 MESHES_PER_GPU_BATCH = 16
 
@@ -32,15 +33,19 @@ class Encoder:
         positions = embeddings.interpolate_pos_encoding(tokens, SIZE, SIZE)
         self._positions = positions.to(self.device, self._dtype)
         self._network = network.to(self.device, self._dtype)
+        if self.device == "cpu" and self._dtype == torch.bfloat16:
+            for module in network.modules():
+                if isinstance(module, torch.nn.Linear):
+                    _prepack(module, rows=VIEWS * tokens.shape[1])
 
     @torch.inference_mode()
     def encode(self, views: Pixels) -> Floats:
         """(m, dim) float32 unit rows for (m, 8, 224, 224, 3) views."""
-        # Kernels round differently for other shapes, so the CPU takes one mesh at a time. That is no slower.
+        # Kernels round differently for other shapes, so the CPU takes one mesh at a time.
         step = MESHES_PER_GPU_BATCH if self.device == "cuda" else 1
         vectors = np.empty((len(views), self._dim), np.float32)
         for start in range(0, len(views), step):
-            batch = torch.tensor(np.ascontiguousarray(views[start : start + step]), device=self.device)
+            batch = torch.from_numpy(views[start : start + step].copy()).to(self.device)
             tokens = self._class_tokens(batch.flatten(0, 1)).view(len(batch), -1, self._dim)
             vectors[start : start + step] = normalize(tokens.float().mean(dim=1)).cpu().numpy()
         if not np.isfinite(vectors).all():
@@ -68,17 +73,27 @@ def _advance(layer: Any, tokens: torch.Tensor, rows: int) -> torch.Tensor:
     normed = layer.norm1(tokens)
     projections = attention.q_proj(normed[:, :rows]), attention.k_proj(normed), attention.v_proj(normed)
     query, key, value = (each.unflatten(2, (-1, attention.head_dim)).transpose(1, 2) for each in projections)
-    attended = scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+    if tokens.is_cuda or tokens.dtype == torch.float32:
+        attended = scaled_dot_product_attention(query, key, value)
+    else:  # For 257 tokens in bfloat16, the CPU's fused kernel is the slower one.
+        attended = (query * attention.scaling @ key.mT).softmax(dim=-1) @ value
+    attended = attended.transpose(1, 2).flatten(2)
     tokens = tokens[:, :rows].addcmul_(attention.o_proj(attended), layer.layer_scale1.lambda1)
     return tokens.addcmul_(mlp(layer.norm2(tokens)), layer.layer_scale2.lambda1)
+
+
+def _prepack(linear: Any, rows: int) -> None:
+    """Lay out the weights for oneDNN once instead of on every call, as `torch.compile` does."""
+    weight, bias = torch.ops.mkldnn._reorder_linear_weight(linear.weight, rows), linear.bias
+    linear.forward = lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+    del linear.weight
 
 
 def _fastest_dtype(device: str) -> torch.dtype:
     """Emulated bfloat16 is slower than the alternative, so it is used only where the hardware has it."""
     if device == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    features = torch.cpu.get_capabilities()
-    return torch.bfloat16 if features.get("avx512_bf16") or features.get("amx_bf16") else torch.float32
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def _load(model: ModelName) -> Any:

@@ -41,11 +41,13 @@ def _rounded(mesh: Mesh, random: Generator) -> Mesh:
 def _decimated(mesh: Mesh, _: Generator) -> Mesh:
     open3d = load_open3d()
     mesh = _welded(mesh)
+    # Many files hold each face twice, once for each side.
+    faces = mesh.faces[np.unique(np.sort(mesh.faces), axis=0, return_index=True)[1]]
     whole = open3d.geometry.TriangleMesh(
         open3d.utility.Vector3dVector(mesh.vertices),
-        open3d.utility.Vector3iVector(mesh.faces.astype(np.int32)),
+        open3d.utility.Vector3iVector(faces.astype(np.int32)),
     )
-    fewer = whole.simplify_quadric_decimation(max(4, int(KEPT_FACES * len(mesh.faces))), DECIMATION_ERROR)
+    fewer = whole.simplify_quadric_decimation(max(4, int(KEPT_FACES * len(faces))), DECIMATION_ERROR)
     return Mesh(np.array(fewer.vertices), np.array(fewer.triangles, np.int64)).compacted()
 
 
@@ -55,14 +57,9 @@ def _noised(mesh: Mesh, random: Generator) -> Mesh:
 
 
 def _welded(mesh: Mesh) -> Mesh:
-    """One vertex for each position and one face for each triangle, so that a change does not tear the surface.
-
-    STL repeats the vertices for every face, and many files hold each face twice, once for each side.
-    """
+    """One vertex for each position, so that a change does not tear the surface apart."""
     vertices, renumbered = np.unique(mesh.vertices, axis=0, return_inverse=True)
-    faces = renumbered.ravel()[mesh.faces]
-    _, firsts = np.unique(np.sort(faces, axis=1), axis=0, return_index=True)
-    return Mesh(vertices, faces[firsts])
+    return Mesh(vertices, renumbered.ravel()[mesh.faces])
 
 
 CHANGES: dict[Change, Callable[[Mesh, Generator], Mesh]] = {

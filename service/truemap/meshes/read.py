@@ -22,7 +22,7 @@ READERS = {".off": read_off, ".obj": read_obj, ".stl": read_stl, ".ply": read_pl
 IMPOSTORS = {
     "empty": re.compile(rb"\s*+\Z"),
     "an HTML or XML page, not a mesh": re.compile(rb"\s*+<(!doctype|html|head|body|\?xml)", re.I),
-    "a Git LFS pointer, not a mesh": re.compile(rb"version \S+git-lfs"),
+    "a Git LFS pointer, not a mesh": re.compile(rb"version \S*git-lfs"),
 }
 LEAST_AREA = 1e-12
 """Within the unit sphere. Anything less is the rounding error of points on a line."""

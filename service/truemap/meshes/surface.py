@@ -12,6 +12,7 @@ from truemap.meshes.mesh import Mesh
 CUBATURE = [(-27 / 48, np.full(3, 1 / 3)), *((25 / 48, point) for point in 0.2 + 0.4 * np.eye(3))]
 HULL_POINTS = 50_000
 HULL_CELLS = 64
+HULL_THICKNESS = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,9 @@ def convex_hull(mesh: Mesh) -> Mesh:
     if len(points) > HULL_POINTS:
         cells = np.floor(HULL_CELLS * points) @ (4.0 * HULL_CELLS) ** np.arange(3)
         points = points[np.unique(cells, return_index=True)[1]]
-    # Qhull needs four points and a volume. The mean adds a point, and joggling gives a flat sheet a volume.
-    points = np.vstack([points, points.mean(axis=0)])
+    # A flat sheet is given a rim, whose faces tell which way its edges run.
+    thinnest = np.linalg.eigh(np.cov(points.T))[1][:, 0]
+    if (lacking := HULL_THICKNESS - np.ptp(points @ thinnest)) > 0:
+        points = np.vstack([points - thinnest * lacking / 2, points + thinnest * lacking / 2])
+    # QJ joggles the points, since Qhull can otherwise give up on many that are nearly coplanar.
     return Mesh(points, ConvexHull(points, qhull_options="QJ").simplices).compacted()

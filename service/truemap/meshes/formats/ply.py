@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from truemap.contract.arrays import Indices
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes.formats.polygons import runs, triangulated
 from truemap.meshes.formats.text import number_lines
@@ -107,7 +107,7 @@ def _text_tables(body: bytes, elements: list[Element]) -> Iterator[tuple[str, Ta
         (offsets, starts), (limits, ends) = np.split(starts, [element.rows]), np.split(ends, [element.rows])
         table = {}
         for name, _, length in element.properties:
-            counts = np.ones(element.rows)
+            counts: Floats = np.ones(element.rows)
             if length:
                 counts, offsets = values.take(offsets, mode="clip"), offsets + 1
             fits = (counts >= 0) & (counts % 1 == 0) & (offsets + counts <= limits)
