@@ -33,6 +33,10 @@ class TruemapError(Exception):
     def problem(self) -> Problem:
         return Problem.of(self.status, str(self))
 
+    @classmethod
+    def unexpected(cls, error: Exception) -> "TruemapError":
+        return cls(f"{type(error).__name__}: {str(error)[:300]} (the service's log has the details)")
+
 
 class NotFound(TruemapError):
     status = 404

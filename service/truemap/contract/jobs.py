@@ -1,9 +1,9 @@
 """Jobs."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from truemap.contract.errors import Problem
+from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.meshes import Embedding
 from truemap.contract.reports import Report
 from truemap.contract.schema import Schema, example, part
@@ -11,6 +11,19 @@ from truemap.contract.schema import Schema, example, part
 Kind = Literal["projection", "report", "meshes"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
+
+
+class Idempotency(NamedTuple):
+    """A request's `Idempotency-Key`, and a hash of the rest of it."""
+
+    key: str
+    fingerprint: str
+
+    def require_same(self, fingerprint: str) -> None:
+        if fingerprint != self.fingerprint:
+            raise InvalidInput(
+                f"The Idempotency-Key {quoted(self.key)} was used for a different request. Use a new key."
+            )
 
 
 class JobProgress(Schema):

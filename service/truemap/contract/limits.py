@@ -10,6 +10,8 @@ class Limits(Schema):
 
     body_bytes: int = 4 * 2**30
     """The size of a request body, and of the arrays in a vector file once unpacked."""
+    json_bytes: int = 512 * 2**20
+    """The size of a JSON body."""
     rows: int = 2_000_000
     """Rows in a set."""
     dimensions: int = 65_536

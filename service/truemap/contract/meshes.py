@@ -72,7 +72,9 @@ class RecipeOptions(Schema):
     """With `pose=upright`, the axis that points up in the files. The default is z."""
 
     def completed(self, base: Recipe) -> Recipe:
-        return Recipe.of(self.model or base.model, self.pose or base.pose, self.up_axis or base.up_axis or "z")
+        return Recipe.of(
+            self.model or base.model, self.pose or base.pose, self.up_axis or base.up_axis or "z"
+        )
 
 
 class FailedMesh(Schema):

@@ -69,7 +69,9 @@ class TsneOptions(MethodOptions):
     def check(self, n: int, dim: int) -> None:
         _require_at_most("perplexity", self.perplexity, n - 1, f"{n} rows")
         if n > MAX_ROWS_FOR_3D_TSNE:
-            _require_at_most("n_components", self.n_components, 2, f"t-SNE of over {MAX_ROWS_FOR_3D_TSNE} rows")
+            _require_at_most(
+                "n_components", self.n_components, 2, f"t-SNE of over {MAX_ROWS_FOR_3D_TSNE} rows"
+            )
 
 
 class UmapOptions(MethodOptions):

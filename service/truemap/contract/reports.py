@@ -9,6 +9,8 @@ from truemap.contract.schema import Schema, example, part
 from truemap.contract.sets import Metric
 
 Interval = tuple[float, float]
+FigureName = Literal["layouts", "scores", "focus", "drift", "distances", "stress"]
+FigureFormat = Literal["png", "svg"]
 MAX_ROWS_IN_JSON = 50_000
 
 
@@ -176,6 +178,7 @@ class Report(Schema):
         labels=None,
         classes=None,
         projections=[part(Projection)],
+        figures=["layouts", "scores", "distances"],
         provenance=part(Provenance),
     )
 
@@ -195,5 +198,7 @@ class Report(Schema):
     """How well the labels stand apart in the original space. Null without labels."""
     projections: list[Projection]
     """The layouts, in the order asked for."""
+    figures: list[FigureName]
+    """The figures that can be drawn of this report."""
     provenance: Provenance
     """What all this was computed from."""

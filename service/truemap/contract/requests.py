@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, field_validator, model_validator
 
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.methods import (
@@ -105,7 +105,14 @@ class Scoring(Schema):
     coordinates: bool = True
     """False leaves the coordinates out of the result."""
     focus: list[str] = Field(default_factory=list, max_length=20)
-    """Labels whose separability to measure, in the original space and in each layout."""
+    """Two or more labels whose separability to measure, in the original space and in each layout."""
+
+    @field_validator("focus")
+    @classmethod
+    def _two_or_more(cls, focus: list[str]) -> list[str]:
+        if len(set(focus)) == 1:
+            raise ValueError("name at least two labels, since each is set against the others")
+        return list(dict.fromkeys(focus))
 
     def sizes(self, n: int) -> list[int]:
         """The values of k to score `n` rows at."""
@@ -143,6 +150,10 @@ class ReportOptions(Scoring):
                 name = next(free for free in candidates if free not in reserved and free not in entries)
             entries[name] = entry
         return entries
+
+    def runs(self, entry: Entry) -> int:
+        """How often an entry's method runs: once, or once for each seed where it depends on the seed."""
+        return (entry.seeds or self.seeds) if isinstance(entry, TsneEntry | UmapEntry | SammonEntry) else 1
 
     def check(self, n: int, dim: int) -> None:
         """Refuse what is impossible for `n` rows of `dim` numbers."""

@@ -8,9 +8,7 @@ from pydantic import BaseModel, ConfigDict
 class Schema(BaseModel):
     """A misspelt field is an error, and a field's docstring is its description in OpenAPI."""
 
-    model_config = ConfigDict(
-        extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
 
 
 def example(**fields: Any) -> ConfigDict:

@@ -26,6 +26,7 @@ class Info(Schema):
         device="cpu",
         threads=2,
         model="facebook/dinov2-base",
+        mesh_suffixes=[".off", ".obj"],
         limits=part(Limits),
     )
 
@@ -37,6 +38,8 @@ class Info(Schema):
     """Threads for each computation."""
     model: ModelName
     """The encoder for new mesh sets that name none."""
+    mesh_suffixes: list[str]
+    """The endings by which a file in a folder or an archive is taken for a mesh, readable or not."""
     limits: Limits
     """What it accepts."""
 

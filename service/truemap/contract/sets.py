@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, SkipValidation, StrictInt, StrictStr
 
-from truemap.contract.meshes import FailedMesh, Recipe
+from truemap.contract.meshes import FailedMesh, Recipe, RecipeOptions
 from truemap.contract.schema import Schema, example
 
 Metric = Literal["euclidean", "cosine"]
@@ -54,6 +54,15 @@ class Source(Columns):
     """The name of a stored set."""
     vectors: Matrix | None = None
     """Vectors for this job alone, in place of `set`."""
+
+
+class MeshOptions(RecipeOptions):
+    """How uploaded meshes become rows."""
+
+    on_conflict: OnConflict = "error"
+    """`replace` overwrites a row whose id is known and whose content differs."""
+    id_prefix: str = Field("", max_length=256)
+    """Put before every id, to tell one batch's `model.glb` from another's."""
 
 
 class SetInfo(Schema):
@@ -107,3 +116,13 @@ class SetPage(Schema):
     """This page's sets."""
     next_cursor: str | None
     """The `cursor` for the next page, or null on the last."""
+
+
+class Origin(Schema):
+    """What computation needs to know of where its rows came from."""
+
+    name: str | None = None
+    revision: int | None = None
+    metric: Metric = "euclidean"
+    recipe: Recipe | None = None
+    failed: list[FailedMesh] = Field(default_factory=list)

@@ -113,7 +113,9 @@ def _descend(
             raise StopIteration
 
     limits = {"maxiter": max_iter, "maxfun": np.inf, "ftol": 0, "gtol": 0}
-    result = minimize(objective, guess.ravel() / unit, jac=True, method="L-BFGS-B", callback=watch, options=limits)
+    result = minimize(
+        objective, guess.ravel() / unit, jac=True, method="L-BFGS-B", callback=watch, options=limits
+    )
     return Descent(result.x.reshape(guess.shape) * unit, history)
 
 

@@ -7,7 +7,9 @@ from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
 
-def stress_and_gradient(distances: Floats, coordinates: Floats, anchors: Floats | None) -> tuple[float, Floats]:
+def stress_and_gradient(
+    distances: Floats, coordinates: Floats, anchors: Floats | None
+) -> tuple[float, Floats]:
     """The sum of (D - d)^2 / D over the matrix, and its gradient, in the precision of `distances`."""
     moving = np.ascontiguousarray(coordinates.T, dtype=distances.dtype)
     fixed = moving if anchors is None else np.ascontiguousarray(anchors.T, dtype=distances.dtype)

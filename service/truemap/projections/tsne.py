@@ -36,14 +36,18 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
         rate = len(points) / exaggeration / 4 if options.learning_rate == "auto" else options.learning_rate
         _step(axes, gradient(affinity, axes, exaggeration), velocity, gains, rate)
     coordinates = axes.T.astype(np.float64)
-    return Layout(coordinates - coordinates.mean(axis=0), details={"kl_divergence": divergence(affinity, axes)})
+    return Layout(
+        coordinates - coordinates.mean(axis=0), details={"kl_divergence": divergence(affinity, axes)}
+    )
 
 
 def gradient(affinity: csr_array, axes: Floats, exaggeration: float = 1.0) -> Floats:
     """The gradient of the divergence. Both it and `axes` are (n_components, n)."""
     push, total = repulsion(axes)
     z = axes[2] if len(axes) == 3 else None
-    _add_attraction(push, total, affinity.indptr, affinity.indices, affinity.data, exaggeration, axes[0], axes[1], z)
+    _add_attraction(
+        push, total, affinity.indptr, affinity.indices, affinity.data, exaggeration, axes[0], axes[1], z
+    )
     return push
 
 

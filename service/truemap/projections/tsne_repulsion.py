@@ -18,7 +18,7 @@ MOST_CELLS = 2048
 
 
 def repulsion(axes: Floats) -> tuple[Floats, float]:
-    """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped like `axes`, and the sum of all w."""
+    """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w."""
     if len(axes) == 2 and axes.shape[1] >= GRID_FROM:
         return on_a_grid(axes)
     return directly(axes[0], axes[1], axes[2] if len(axes) == 3 else None)

@@ -26,7 +26,9 @@ def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
         graph = points.neighbors(options.n_neighbors - 1, span(progress, 0, 0.3))
         settings["precomputed_knn"] = (
             np.column_stack([np.arange(len(points), dtype=np.int32), graph.indices]),
-            np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(np.float32),
+            np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(
+                np.float32
+            ),
         )
     bar = {"file": _Bar(span(progress, 0.3, 1)), "bar_format": "{percentage}", "disable": False}
     model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)

@@ -48,6 +48,10 @@ class Neighborhoods:
     trustworthiness: PointScores
     continuity: PointScores
 
+    @classmethod
+    def undefined(cls, rows: Indices, n: int) -> "Neighborhoods":
+        return cls(PointScores({}, rows, n), PointScores({}, rows, n))
+
 
 def rows_to_score(n: int, exact: bool) -> Indices:
     """Every row, or a sample. Sampled rows are still ranked among all, so their mean is unbiased."""

@@ -62,7 +62,9 @@ class PairDistances:
         if self.pairs.exact:
             return Correlation(value)
         # The spread between batches gives the error, with no assumption about the distances' distribution.
-        batches = [_correlation(*(side[batch::BATCHES].copy() for side in batched)) for batch in range(BATCHES)]
+        batches = [
+            _correlation(*(side[batch::BATCHES].copy() for side in batched)) for batch in range(BATCHES)
+        ]
         half = half_width(np.array(batches))
         return Correlation(value, (max(-1.0, value - half), min(1.0, value + half)))
 
@@ -80,7 +82,7 @@ def _correlation(a: Floats, b: Floats) -> float:
 
 @kernel
 def _mean_ranks(values: Floats, order: Indices, batches: int) -> Floats:
-    """Ranks within interleaved batches, given the `order` that sorts the values. Ties share their mean rank."""
+    """Ranks within interleaved batches, given the `order` that sorts the values. Ties share a mean rank."""
     ranks = np.empty(len(values))
     below, tied = np.zeros(batches), np.zeros(batches)
     start = 0

@@ -70,7 +70,9 @@ class Points:
         """The rank of each `targets[r, t]` by distance from point `rows[r]`; the nearest other has rank 1."""
         return np.concatenate(
             [
-                ranks.ranks(products, rows[part], self.array, self._norms, np.ascontiguousarray(targets[part]))
+                ranks.ranks(
+                    products, rows[part], self.array, self._norms, np.ascontiguousarray(targets[part])
+                )
                 for part, products in self._product_blocks(rows, progress)
             ]
         )

@@ -49,7 +49,7 @@ class Space:
         return digest.hexdigest()
 
     def _scale(self) -> float:
-        """The rows' usual length or their spread, whichever is less: outliers swell one, offsets the other."""
+        """The rows' usual length or their spread, whichever is less: offsets and outliers swell one each."""
         points, origin = self.points.array, -self.frame.centre / self.frame.unit
         squares, mean = np.einsum("ij,ij->i", points, points), points.mean(axis=0)
         lengths = squares - 2 * points @ origin + origin @ origin

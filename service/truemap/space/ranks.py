@@ -157,7 +157,9 @@ def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indic
 
 
 @kernel
-def _sort_exactly(candidates: Indices, estimates: Floats, points: Floats, norms: Floats, i: int, k: int) -> None:
+def _sort_exactly(
+    candidates: Indices, estimates: Floats, points: Floats, norms: Floats, i: int, k: int
+) -> None:
     """Finish sorting the first k of the bucketed candidates, by true distance from point i."""
     if len(candidates) > 4 * k + 64:  # a crowd of near ties, on which an insertion sort would be quadratic
         candidates[:] = candidates[np.argsort(estimates[candidates], kind="mergesort")]

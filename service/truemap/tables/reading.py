@@ -1,33 +1,28 @@
 """Vector files in."""
 
+import json
 import math
 import zipfile
 import zlib
 from pathlib import PurePosixPath
 from tokenize import TokenError
-from typing import IO, Any, get_args
+from typing import IO, Any
 
-import numpy as np
 from numpy.lib import format as npy
-from pydantic import ValidationError
 
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.limits import LIMITS
-from truemap.contract.meshes import Recipe
-from truemap.contract.sets import Metric
-from truemap.tables.table import Upload
-from truemap.tables.validation import upload_of
 
 NPZ_FIELDS = ("vectors", "ids", "labels", "metric", "recipe")
 
 
-def read_vector_file(name: str, file: IO[bytes]) -> Upload:
-    """Read an .npy or .npz file, whatever its name. Nothing is ever unpickled."""
+def read_vector_file(name: str, file: IO[bytes]) -> dict[str, Any]:
+    """The fields of `Rows` that an .npy or .npz file holds, whatever its name. Nothing is ever unpickled."""
     magic = file.read(len(npy.MAGIC_PREFIX))
     file.seek(0)
     try:
         if magic == npy.MAGIC_PREFIX:
-            return upload_of(_read_array(file, "vectors"))
+            return {"vectors": _read_array(file, "vectors")}
         if magic.startswith(b"PK"):
             return _read_npz(file)
     except (ValueError, EOFError, OSError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error) as error:
@@ -35,7 +30,7 @@ def read_vector_file(name: str, file: IO[bytes]) -> Upload:
     raise InvalidInput(f"{quoted(name)} is not an .npy or .npz file. Save the vectors with numpy.save.")
 
 
-def _read_npz(file: IO[bytes]) -> Upload:
+def _read_npz(file: IO[bytes]) -> dict[str, Any]:
     with zipfile.ZipFile(file) as archive:
         members = {PurePosixPath(member).stem: member for member in archive.namelist()}
         if len(members) == 1:
@@ -51,14 +46,9 @@ def _read_npz(file: IO[bytes]) -> Upload:
                 arrays[field] = _read_array(member, field)
     if "metric" in arrays:
         arrays["metric"] = str(arrays["metric"])
-        if arrays["metric"] not in get_args(Metric):
-            raise InvalidInput(f"The file's metric is {quoted(arrays['metric'])}, not euclidean or cosine.")
     if "recipe" in arrays:
-        try:
-            arrays["recipe"] = Recipe.model_validate_json(str(arrays["recipe"]))
-        except ValidationError as error:
-            raise InvalidInput("The file's 'recipe' is not one that truemap exported. Remove it.") from error
-    return upload_of(**arrays)
+        arrays["recipe"] = json.loads(str(arrays["recipe"]))
+    return arrays
 
 
 def _read_array(file: IO[bytes], field: str) -> Any:
@@ -71,6 +61,8 @@ def _read_array(file: IO[bytes], field: str) -> Any:
             "Convert it before saving: .astype(str) for ids and labels, numpy.stack for vectors."
         )
     if math.prod(shape) * max(dtype.itemsize, 1) > LIMITS.body_bytes:
-        raise TooLarge(f"The array '{field}' claims the shape {shape}, past the limit of {LIMITS.body_bytes:,} bytes.")
+        raise TooLarge(
+            f"The array '{field}' claims the shape {shape}, past the limit of {LIMITS.body_bytes:,} bytes."
+        )
     file.seek(0)
     return npy.read_array(file, allow_pickle=False)

@@ -1,6 +1,6 @@
 """Rows of vectors, known to be sound."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ class Table:
     ids: list[str]
     labels: list[str | None]
     sources: list[str | None]
-    """For each row, the SHA-256 of the mesh file that it was made from, where that is stored."""
+    """For each row, the key of the stored mesh file that it was made from, if there is one."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -38,6 +38,12 @@ class Table:
 
     def positions(self) -> dict[str, int]:
         return {row_id: row for row, row_id in enumerate(self.ids)}
+
+    def select(self, ids: Sequence[str], owner: str) -> "Table":
+        """The rows with these ids, in that order. `owner` names this table in the error."""
+        positions = self.positions()
+        require_ids(ids, positions, owner)
+        return self.take([positions[row_id] for row_id in ids])
 
     def check_metric(self, metric: Metric) -> None:
         if metric == "cosine" and (zero := np.flatnonzero(~self.vectors.any(axis=1))).size:
@@ -72,8 +78,19 @@ class Upload:
     metric: Metric | None = None
     recipe: Recipe | None = None
 
+    @property
+    def metric_or_default(self) -> Metric:
+        return self.metric or ("cosine" if self.recipe else "euclidean")
+
     def numbered_from(self, first: int) -> Table:
         """The table, with ids that count up from `first` if it came without any."""
         if self.has_ids:
             return self.table
         return replace(self.table, ids=[str(first + row) for row in range(len(self.table))])
+
+
+def require_ids(ids: Sequence[str], present: Container[str], owner: str) -> None:
+    if missing := [row_id for row_id in ids if row_id not in present]:
+        raise InvalidInput(
+            f"{owner} lacks {len(missing)} of the {len(ids)} ids to join on, such as {quoted(missing[0])}."
+        )

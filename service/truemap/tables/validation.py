@@ -83,7 +83,7 @@ def _from_lists(rows: Any, field: str) -> Floats:
             for column, value in enumerate(row):
                 if not (type(value) is float or (type(value) is int and abs(value) <= LARGEST_VALUE)):
                     raise InvalidInput(
-                        f"{field} has {quoted(value)} in row {index}, column {column}, where a number belongs."
+                        f"{field} has {quoted(value)} in row {index}, column {column}, instead of a number."
                     )
     return np.array(rows, dtype=np.float64)
 
@@ -91,7 +91,9 @@ def _from_lists(rows: Any, field: str) -> Floats:
 def _texts(values: Any, field: str, n: int) -> list[Any]:
     """Strings and whole numbers as text; null stays None."""
     if isinstance(values, np.ndarray):
-        values = (np.strings.decode(values, errors="surrogateescape") if values.dtype.kind == "S" else values).tolist()
+        values = (
+            np.strings.decode(values, errors="surrogateescape") if values.dtype.kind == "S" else values
+        ).tolist()
     if not isinstance(values, list):
         raise InvalidInput(f"{field} must be a list with one entry for each row, not {quoted(values)}.")
     if len(values) != n:

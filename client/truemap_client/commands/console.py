@@ -1,0 +1,29 @@
+"""What the commands share: lists in arguments, and printing."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import Any
+
+from truemap_client.text import printable
+
+
+def words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
+def whole_numbers(text: str) -> list[int]:
+    return [int(word) for word in words(text)]
+
+
+def print_json(result: Any) -> None:
+    print(
+        json.dumps(
+            result, default=lambda value: value.tolist() if hasattr(value, "tolist") else asdict(value)
+        )
+    )
+
+
+def say(message: str) -> None:
+    """A remark for the person, which stays out of what a pipeline reads."""
+    print(printable(message), file=sys.stderr)

@@ -1,0 +1,96 @@
+"""HTTP with timeouts and safe retries, and seeing a job through to its end."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+from uuid import uuid4
+
+import httpx
+
+from truemap_client.errors import ServiceError, TruemapError, Unreachable
+from truemap_client.results import Job, parsed
+
+PASSING_STATUSES = (429, 502, 503, 504)
+POLL_SECONDS = 1
+RETRIES_WHILE_WAITING = 20
+"""About a minute and a half of them, which sees a job through a restart of the service."""
+
+Watcher = Callable[[str, float], None]
+
+
+class Connection:
+    def __init__(self, url: str, timeout: float, retries: int, transport: httpx.BaseTransport | None) -> None:
+        self.url = url if "://" in url else f"http://{url}"
+        self._retries = retries
+        try:
+            self._http = httpx.Client(
+                base_url=self.url, timeout=httpx.Timeout(timeout, connect=5), transport=transport
+            )
+        except httpx.InvalidURL as error:
+            raise TruemapError(f"{url!r} is not a URL: {error}") from None
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(
+        self, method: str, path: str, *, wait: int = 0, retries: int | None = None, **content: Any
+    ) -> httpx.Response:
+        """A POST carries an idempotency key, which makes every method safe to repeat."""
+        headers = {"Prefer": f"wait={wait}"} | ({"Idempotency-Key": uuid4().hex} if method == "POST" else {})
+        for attempt in range(1 + (self._retries if retries is None else retries)):
+            time.sleep(min(5.0, 0.2 * (2**attempt - 1)))
+            try:
+                response = self._http.request(method, path, headers=headers, **content)
+            except httpx.TransportError as error:
+                cause = str(error) or type(error).__name__
+                failure: TruemapError = Unreachable(
+                    f"No answer from a truemap service at {self._shown_url()} ({cause}). "
+                    "Start one with truemap-service, or set --url or TRUEMAP_URL."
+                )
+                continue
+            deleted_by_earlier_attempt = attempt and method == "DELETE" and response.status_code == 404
+            if response.is_success or deleted_by_earlier_attempt:
+                return response
+            failure = self._refusal(response)
+            if response.status_code not in PASSING_STATUSES:
+                break
+        raise failure
+
+    def json(self, method: str, path: str, **options: Any) -> Any:
+        response = self.request(method, path, **options)
+        try:
+            return response.json()
+        except ValueError:
+            raise self._refusal(response) from None
+
+    def run_job(self, path: str, watch: Watcher, **content: Any) -> dict[str, Any]:
+        """Start a job and return its result, with its id as `job`. Ctrl-C cancels it."""
+        job = parsed(Job, self.json("POST", path, wait=POLL_SECONDS, **content))
+        try:
+            while job.active:
+                watch(job.progress["stage"], job.progress["fraction"])
+                job = parsed(
+                    Job,
+                    self.json("GET", f"/v1/jobs/{job.id}", wait=POLL_SECONDS, retries=RETRIES_WHILE_WAITING),
+                )
+        except KeyboardInterrupt:
+            with suppress(TruemapError):
+                self.request("POST", f"/v1/jobs/{job.id}/cancel", retries=0)
+            raise
+        if job.error:
+            raise ServiceError(job.error["status"], job.error["detail"])
+        if job.result is None:
+            raise TruemapError(f"The job {job.id} was {job.status}.")
+        return {"job": job.id, **job.result}
+
+    def _refusal(self, response: httpx.Response) -> ServiceError:
+        if response.headers.get("content-type", "").startswith("application/problem+json"):
+            return ServiceError(response.status_code, response.json()["detail"])
+        answer = f"{response.status_code} {response.reason_phrase}"
+        return ServiceError(
+            response.status_code, f"{self._shown_url()} answered {answer}, but not as truemap does."
+        )
+
+    def _shown_url(self) -> str:
+        return str(self._http.base_url.copy_with(userinfo=b""))

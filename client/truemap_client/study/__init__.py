@@ -1,0 +1,1 @@
+"""The reproduction of the published study, through the REST API alone."""

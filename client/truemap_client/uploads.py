@@ -1,0 +1,148 @@
+"""Users' vectors and mesh files, as the bodies of requests."""
+
+import io
+import json
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from truemap_client.errors import TruemapError
+
+Vectors = ArrayLike | os.PathLike[str]
+"""An array or anything like one, or the path of an .npy or .npz file."""
+Source = Vectors | str
+"""Vectors, or the name of a stored set."""
+Texts = Iterable[Any] | None
+Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
+"""Files, folders and archives, or files by the ids that they should have."""
+
+BATCH_BYTES = 64 * 2**20
+BATCH_FILES = 100
+
+
+def names_a_set(source: Source) -> bool:
+    """Text is a set's name unless it is a file, or could only be meant as one."""
+    return isinstance(source, str) and not (
+        Path(source).is_file() or "/" in source or source.endswith((".npy", ".npz"))
+    )
+
+
+@contextmanager
+def body(source: Source, fields: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """The arguments for httpx that send a set's name or vectors, with those `fields` that are not None."""
+    fields = {name: value for name, value in fields.items() if value is not None}
+    if names_a_set(source):
+        yield {"content": to_json({"set": source, **fields})}
+    else:
+        with _vector_file(source) as file:
+            parts = {name: value if name == "against" else to_json(value) for name, value in fields.items()}
+            yield {"files": {"file": file}, "data": parts}
+
+
+def texts(values: Texts) -> list[Any] | None:
+    """Ids or labels as a list. NaN, which is how pandas writes a missing value, becomes None."""
+    if values is None:
+        return None
+    return [None if isinstance(value, float) and value != value else value for value in values]
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(
+        value, default=lambda array: np.asarray(array).tolist() if hasattr(array, "__array__") else str(array)
+    )
+
+
+def as_array(vectors: Vectors) -> np.ndarray[Any, Any]:
+    try:
+        array = np.asarray(vectors)
+        return np.array(array.tolist()) if array.dtype.hasobject else array  # such as a column of lists
+    except ValueError as error:
+        raise TruemapError(f"The vectors must be rows of one length: {error}") from None
+
+
+def row_batches(
+    vectors: Vectors, columns: Mapping[str, list[Any] | None]
+) -> Iterator[tuple[Vectors, Mapping[str, list[Any] | None]]]:
+    """Vectors and their columns in pieces. A file, or an array that the service will refuse, goes whole."""
+    array = None if isinstance(vectors, str | os.PathLike) else as_array(vectors)
+    given = {name: values for name, values in columns.items() if values is not None}
+    if (
+        array is None
+        or array.ndim != 2
+        or not array.size
+        or any(len(each) != len(array) for each in given.values())
+    ):
+        yield vectors, columns
+        return
+    step = max(1, BATCH_BYTES // array[0].nbytes)
+    for start in range(0, len(array), step):
+        yield (
+            array[start : start + step],
+            {name: values[start : start + step] for name, values in given.items()},
+        )
+
+
+def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
+    """Each file by its id: its path within a folder, or its name if it was given by itself."""
+    if isinstance(meshes, Mapping):
+        return dict(meshes)
+    files: dict[str, Path] = {}
+    for given in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
+        if not given.exists():
+            raise TruemapError(f"There is no file or folder {given}.")
+        found = meshes_in(given, suffixes) if given.is_dir() else {given.name: given}
+        for name, path in found.items():
+            if not files.setdefault(name, path).samefile(path):
+                raise TruemapError(
+                    f"{files[name]} and {path} would both have the id {name!r}. Give a folder with both."
+                )
+    if not files:
+        raise TruemapError("No mesh files were found there.")
+    return files
+
+
+def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
+    found = {}
+    for parent, _, names in os.walk(folder, followlinks=True, onerror=_raise):
+        for path in (Path(parent, name) for name in names):
+            found[path.relative_to(folder).as_posix()] = path
+    return {name: found[name] for name in sorted(found) if is_mesh(name, suffixes)}
+
+
+def is_mesh(path: str, suffixes: Collection[str]) -> bool:
+    hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.removeprefix("./").split("/"))
+    return path.lower().endswith(tuple(suffixes)) and not hidden
+
+
+def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
+    batch: dict[str, Path] = {}
+    size = 0
+    for name, path in files.items():
+        if batch and (len(batch) == BATCH_FILES or size + path.stat().st_size > BATCH_BYTES):
+            yield batch
+            batch, size = {}, 0
+        batch[name] = path
+        size += path.stat().st_size
+    yield batch
+
+
+def _vector_file(vectors: Vectors) -> IO[bytes]:
+    if isinstance(vectors, str | os.PathLike):
+        if not Path(vectors).is_file():
+            raise TruemapError(f"There is no file {vectors!s}.")
+        return Path(vectors).open("rb")
+    file = io.BytesIO()
+    try:
+        np.save(file, as_array(vectors), allow_pickle=False)
+    except ValueError:
+        raise TruemapError("The vectors must hold numbers only, with none missing.") from None
+    return file
+
+
+def _raise(error: OSError) -> None:
+    raise error

@@ -1,0 +1,24 @@
+# docker compose -f docker-compose.gpu.yml up --build
+services:
+  truemap:
+    build: .
+    image: truemap:0.1.0
+    init: true
+    restart: unless-stopped
+    stop_grace_period: 30s
+    ports:
+      - "127.0.0.1:8000:8000"
+    volumes:
+      - data:/data
+      - cache:/cache
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
+
+volumes:
+  data:
+  cache:

@@ -1,0 +1,52 @@
+"""What a report keeps beside its JSON result, for exports and figures."""
+
+from dataclasses import dataclass
+
+from truemap.contract.arrays import Floats, Indices
+from truemap.contract.errors import NotFound, quoted
+from truemap.tables.bundle import pack, unpack
+
+LayoutArrays = dict[str, Floats]
+"""By row: `coordinates`, and `trustworthiness_K`, `continuity_K` and `drift` where they were measured.
+By run and class: `centroids` and `aligned_centroids`. By pair: `pair_distances`."""
+
+BY_ROW = ("trustworthiness", "continuity", "drift")
+
+
+@dataclass(frozen=True)
+class Details:
+    ids: list[str]
+    labels: list[str | None]
+    pair_rows: Indices
+    """A sample of pairs, as (pairs, 2) row numbers."""
+    pair_distances: Floats
+    layouts: dict[str, LayoutArrays]
+
+    def layout(self, name: str) -> LayoutArrays:
+        if name not in self.layouts:
+            raise NotFound(
+                f"The job has no layout named {quoted(name)}, only {quoted(list(self.layouts), 500)}."
+            )
+        return self.layouts[name]
+
+    def point_scores(self, name: str) -> LayoutArrays:
+        return {field: values for field, values in self.layout(name).items() if field.startswith(BY_ROW)}
+
+    def to_bytes(self) -> bytes:
+        arrays = {
+            f"{index}/{field}": values
+            for index, layout in enumerate(self.layouts.values())
+            for field, values in layout.items()
+        }
+        texts = {"ids": self.ids, "labels": self.labels, "layouts": list(self.layouts)}
+        return pack(texts, {"pair_rows": self.pair_rows, "pair_distances": self.pair_distances, **arrays})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Details":
+        texts, arrays = unpack(data)
+        pair_rows, pair_distances = arrays.pop("pair_rows").astype(int), arrays.pop("pair_distances")
+        layouts: dict[str, LayoutArrays] = {name: {} for name in texts["layouts"]}
+        for key, values in arrays.items():
+            index, field = key.split("/")
+            layouts[texts["layouts"][int(index)]][field] = values
+        return cls(texts["ids"], texts["labels"], pair_rows, pair_distances, layouts)

@@ -1,0 +1,22 @@
+"""Small runs that load or compile every kernel, so that no request has to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from truemap.analysis.report import report
+from truemap.contract.progress import silent
+from truemap.contract.requests import ReportOptions
+from truemap.contract.sets import Origin
+from truemap.projections.tsne_repulsion import on_a_grid
+from truemap.tables.validation import upload_of
+
+
+def warm(methods: Sequence[str]) -> None:
+    vectors = np.random.default_rng(0).standard_normal((300, 40), dtype=np.float32)
+    table = upload_of(vectors, labels=np.arange(300) % 3).table
+    entries = [{"method": method, "n_components": n} for method in methods for n in (2, 3)]
+    options = ReportOptions.model_validate({"projections": entries, "seeds": 2, "pairs": 1000})
+    for origin in (Origin(metric="euclidean"), Origin(metric="cosine")):
+        report(table, origin, options, {}, silent)
+    on_a_grid(np.ascontiguousarray(vectors[:, :2].T))

@@ -1,0 +1,150 @@
+"""Reading request bodies.
+
+FastAPI would parse a body on the event loop and check a matrix number by number. These read it in a thread.
+"""
+
+import codecs
+import hashlib
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Header, Request
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
+from starlette.datastructures import FormData, UploadFile
+from starlette.types import Message
+
+from truemap.api.errors import invalid
+from truemap.contract.errors import InvalidInput, TooLarge, quoted
+from truemap.contract.jobs import Idempotency
+from truemap.contract.limits import LIMITS
+from truemap.contract.sets import Rows, Source
+from truemap.tables.reading import read_vector_file
+from truemap.tables.table import Upload
+from truemap.tables.validation import upload_of
+
+T = TypeVar("T")
+TEXT_FIELDS = ("set", "against", "from_check", "id_prefix")
+
+
+@dataclass(frozen=True)
+class Sent:
+    """A request's body: a multipart form, or else JSON, whatever its Content-Type says."""
+
+    request: Request
+    json: bytes
+    form: FormData
+    idempotency_key: str | None
+
+    def parse(self, schema: TypeAdapter[T], passing_over: Iterable[str] = ()) -> T:
+        """Check the fields. They can also be query parameters or form parts, and a part `file` has rows."""
+        extras = [*self.request.query_params.multi_items(), *self.form.multi_items()]
+        given: dict[str, Any] = {}
+        for name, value in extras:
+            if name in given:
+                raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
+            if name not in passing_over:
+                given[name] = _field(name, value)
+        file = given.pop("file", None)
+        fields = _read_file(file) if file is not None else self._json_fields() if not self.form else {}
+        try:
+            return schema.validate_python(fields | given)
+        except ValidationError as error:
+            raise invalid(error.errors()) from None
+
+    def once(self) -> Idempotency | None:
+        if self.idempotency_key is None:
+            return None
+        digest = hashlib.sha256(f"{self.request.url.path}?{self.request.url.query}".encode())
+        digest.update(self.json)
+        for name, value in self.form.multi_items():  # not the raw body, whose boundary differs each time
+            if isinstance(value, UploadFile):
+                file: Any = value.file
+                value = f"{value.filename} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+                file.seek(0)
+            digest.update(repr((name, value)).encode())
+        return Idempotency(self.idempotency_key, digest.hexdigest())
+
+    def _json_fields(self) -> dict[str, Any]:
+        try:
+            fields = from_json(self.json.removeprefix(codecs.BOM_UTF8) or "{}")
+        except ValueError as error:
+            raise InvalidInput(
+                f"The body is not valid JSON: {error}. Send a file as the multipart part 'file'."
+            ) from None
+        if not isinstance(fields, dict):
+            raise InvalidInput('The body must be a JSON object, such as {"vectors": [[1, 2], [3, 4]]}.')
+        return fields
+
+
+def upload_in(body: Rows | Source) -> Upload:
+    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe)
+
+
+def source_in(body: Source) -> str | Upload:
+    """The name of the stored set that a request means, or the rows that it carries."""
+    if (body.set is None) == (body.vectors is None):
+        raise InvalidInput("Give exactly one of 'set', 'vectors' and a multipart part 'file'.")
+    if body.set is None:
+        return upload_in(body)
+    if stray := [name for name in ("ids", "labels", "metric", "recipe") if getattr(body, name) is not None]:
+        raise InvalidInput(
+            f"A stored set has its own {stray[0]}. Leave '{stray[0]}' out, or send the vectors."
+        )
+    return body.set
+
+
+def _field(name: str, value: str | UploadFile) -> Any:
+    if name == "file" or name in TEXT_FIELDS:
+        return value
+    if isinstance(value, UploadFile):
+        raise InvalidInput(f"The part {quoted(name)} is a file. Send vectors in one part named 'file'.")
+    try:
+        return from_json(value)
+    except ValueError:
+        return value
+
+
+def _read_file(file: str | UploadFile) -> dict[str, Any]:
+    if isinstance(file, str):
+        raise InvalidInput("The part 'file' is text, not a file. With curl, write -F file=@vectors.npy.")
+    return read_vector_file(file.filename or "file", file.file)
+
+
+async def _receive(
+    request: Request,
+    idempotency_key: Annotated[
+        str | None, Header(max_length=255, description="A retry with the same key gets the first answer.")
+    ] = None,
+) -> AsyncIterator[Sent]:
+    if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        limited = _limited(request, LIMITS.body_bytes, "Send it in parts.")
+        async with limited.form(
+            max_files=LIMITS.files, max_fields=LIMITS.files, max_part_size=LIMITS.json_bytes
+        ) as form:
+            yield Sent(request, b"", form, idempotency_key)
+    else:
+        json = await _limited(request, LIMITS.json_bytes, "Send an .npy or .npz file instead of JSON.").body()
+        yield Sent(request, json, FormData(), idempotency_key)
+
+
+def _limited(request: Request, limit: int, advice: str) -> Request:
+    """The request, refusing its body as soon as that is known to pass `limit` bytes."""
+    refusal = TooLarge(f"The body is larger than the limit of {limit:,} bytes. {advice}")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise refusal
+        return message
+
+    return Request(request.scope, receive)
+
+
+Body = Annotated[Sent, Depends(_receive, scope="function")]

@@ -1,0 +1,53 @@
+"""Every error leaves as `application/problem+json`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from truemap.contract.errors import InvalidInput, Problem, TruemapError, quoted
+
+MEDIA_TYPE = "application/problem+json"
+MOST_FAULTS_SHOWN = 4
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (TruemapError, HTTPException, RequestValidationError, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+def invalid(faults: Sequence[Mapping[str, Any]]) -> InvalidInput:
+    """Pydantic's faults as a short message, which never echoes a whole input."""
+    return InvalidInput(" ".join(_sentence(fault) for fault in faults[:MOST_FAULTS_SHOWN]))
+
+
+def _sentence(fault: Mapping[str, Any]) -> str:
+    # A union's members appear in the location as type names, such as "list[int]", which tell a user nothing.
+    place = ".".join(str(part) for part in fault["loc"] if not any(mark in str(part) for mark in "[-"))
+    subject = quoted(place) if place else "The body"
+    if fault["type"] == "missing":
+        return f"{subject} is required."
+    if fault["type"] == "extra_forbidden":
+        return f"{quoted(fault['loc'][-1])} is not a field that belongs there; /docs lists those that do."
+    got = "" if isinstance(fault["input"], dict | list) else f", but got {quoted(fault['input'], 40)}"
+    return f"{subject}: {fault['msg'].removeprefix('Value error, ')[:200]}{got}."
+
+
+async def _respond(request: Request, error: Exception) -> Response:
+    headers = None
+    match error:
+        case TruemapError():
+            problem = error.problem
+        case RequestValidationError():
+            problem = invalid(error.errors()).problem
+        case HTTPException():
+            detail = f"{request.method} {quoted(request.url.path)}: {error.detail}. See /docs for the API."
+            problem, headers = Problem.of(error.status_code, detail), error.headers
+        case ClientDisconnect():
+            problem = Problem.of(400, "The connection closed before the whole request had arrived.")
+        case _:
+            problem = TruemapError.unexpected(error).problem
+    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)

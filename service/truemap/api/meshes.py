@@ -1,0 +1,127 @@
+"""Routes for meshes."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from pydantic import TypeAdapter
+from starlette.datastructures import FormData, UploadFile
+
+from truemap.api import openapi
+from truemap.api.bodies import Body
+from truemap.api.context import Context, Services
+from truemap.api.parameters import SetPath
+from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
+from truemap.contract.arrays import Pixels
+from truemap.contract.errors import InvalidInput, NotFound, quoted
+from truemap.contract.meshes import Recipe
+from truemap.contract.sets import MeshOptions
+from truemap.jobs import compute
+from truemap.jobs.inputs import Inputs
+from truemap.jobs.meshes import MeshTask, SentFile
+from truemap.tables.validation import text_fault
+
+router = APIRouter(prefix="/v1/sets/{name}", tags=["Meshes"])
+OPTIONS = TypeAdapter(MeshOptions)
+GALLERY_VIEW = 1
+
+MESH_FORM = {
+    "type": "object",
+    "required": ["files"],
+    "properties": {
+        "files": {
+            "type": "array",
+            "items": openapi.FILE,
+            "description": "OFF, OBJ, STL, PLY or GLB files, or zip or tar archives of them.",
+        },
+        "names": {
+            "type": "array",
+            "items": {"type": "string"},
+            "description": "One for each file, in place of its filename, which HTTP libraries may alter.",
+        },
+        "labels": {
+            "type": "array",
+            "items": {"type": "string"},
+            "description": "One label for each file, or one for all. The default is the file's folder.",
+        },
+    },
+}
+
+
+@router.post("/meshes", **JOB_ROUTE, openapi_extra=openapi.body(None, MESH_FORM))
+async def embed_meshes(
+    name: SetPath, _: Annotated[MeshOptions, Query()], sent: Body, services: Context, prefer: Prefer = ""
+) -> Response:
+    """Embed meshes into a set, creating it if need be.
+
+    A row's id is the file's name, or its path in the archive. A bad file fails alone.
+    """
+
+    def plan(inputs: Inputs) -> MeshTask:
+        files, options = _files_in(sent.form), sent.parse(OPTIONS, passing_over=["files", "names", "labels"])
+        return MeshTask.plan(inputs, name, files, options, Recipe.of(services.settings.model, "canonical"))
+
+    return await start_job(services, sent, prefer, "meshes", plan)
+
+
+@router.get("/renders.png", response_class=Response, responses=openapi.files("image/png"))
+def read_renders(
+    name: SetPath, row_id: Annotated[str, Query(alias="id", description="The mesh's id.")], services: Context
+) -> Response:
+    """The eight views that the encoder saw of one mesh, in two rows of four."""
+    [(views, _)] = _render(services, name, [row_id])
+    return Response(services.workers.presenter.call(compute.contact_sheet, views), media_type="image/png")
+
+
+@router.get("/gallery.png", response_class=Response, responses=openapi.files("image/png"))
+def read_gallery(
+    name: SetPath,
+    ids: Annotated[
+        list[str], Query(alias="id", max_length=40, description="A mesh's id. Repeat it for several.")
+    ],
+    services: Context,
+) -> Response:
+    """One view each of several meshes, captioned with their labels."""
+    renders = _render(services, name, ids)
+    images, captions = [views[GALLERY_VIEW] for views, _ in renders], [caption for _, caption in renders]
+    return Response(
+        services.workers.presenter.call(compute.gallery, images, captions), media_type="image/png"
+    )
+
+
+def _files_in(form: FormData) -> list[SentFile]:
+    files = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
+    if not files or len(files) < len(form.getlist("files")):
+        raise InvalidInput(
+            "Send the meshes as multipart parts named 'files'. With curl: -F files=@chair.off."
+        )
+    names = _texts(form, "names") or [file.filename or "unnamed" for file in files]
+    labels = _texts(form, "labels") or [""]
+    if len(labels) == 1:
+        labels *= len(files)
+    for part, values in (("names", names), ("labels", labels)):
+        if len(values) != len(files):
+            raise InvalidInput(
+                f"There are {len(values)} {part} for {len(files)} files. Give one part for each."
+            )
+    for label in labels:
+        if fault := text_fault(label):
+            raise InvalidInput(f"The label {quoted(label)} {fault}.")
+    return [
+        SentFile(name, label or None, file.file)
+        for name, label, file in zip(names, labels, files, strict=True)
+    ]
+
+
+def _texts(form: FormData, part: str) -> list[str]:
+    return [value for value in form.getlist(part) if isinstance(value, str)]
+
+
+def _render(services: Services, name: str, ids: list[str]) -> list[tuple[Pixels, str]]:
+    """Each mesh's views, and its label or else its id."""
+    stored, rows = services.store.sets.read_rows(name, ids)
+    renders = []
+    for row_id, label, source in zip(rows.ids, rows.labels, rows.sources, strict=True):
+        if source is None or stored.recipe is None:
+            raise NotFound(f"The row {quoted(row_id)} was sent as a vector, so there is no mesh to render.")
+        renders.append((services.workers.render(source, row_id, stored.recipe), label or row_id))
+    return renders

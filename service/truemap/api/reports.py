@@ -1,0 +1,91 @@
+"""Routes for projections and reports, and the files that come of them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import TypeAdapter
+
+from truemap.analysis.details import Details
+from truemap.api import openapi
+from truemap.api.bodies import Body, source_in
+from truemap.api.context import Context, Services
+from truemap.api.parameters import JobPath
+from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
+from truemap.contract.errors import Conflict
+from truemap.contract.reports import FigureFormat, FigureName
+from truemap.contract.requests import ProjectionRequest, ReportRequest, as_report
+from truemap.jobs import compute
+from truemap.jobs.inputs import Inputs
+from truemap.jobs.reports import ReportTask
+from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
+from truemap.storage.jobs import DETAILS, RESULT
+
+router = APIRouter(prefix="/v1", tags=["Reports"])
+PROJECTION: TypeAdapter[ProjectionRequest] = TypeAdapter(ProjectionRequest)
+REPORT = TypeAdapter(ReportRequest)
+IMAGE_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
+
+
+@router.post("/projections", **JOB_ROUTE, openapi_extra=openapi.body(PROJECTION))
+async def create_projection(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+    """Draw one layout and score it."""
+    return await start_job(
+        services, sent, prefer, "projection", lambda inputs: _plan(inputs, as_report(sent.parse(PROJECTION)))
+    )
+
+
+@router.post("/reports", **JOB_ROUTE, openapi_extra=openapi.body(REPORT))
+async def create_report(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+    """Draw several layouts, score them and any made elsewhere, and measure their seed drift."""
+    return await start_job(services, sent, prefer, "report", lambda inputs: _plan(inputs, sent.parse(REPORT)))
+
+
+@router.get(
+    "/jobs/{job_id}/projections/{name}",
+    response_class=Response,
+    responses=openapi.files(*MEDIA_TYPES.values()),
+)
+def read_layout(
+    job_id: JobPath,
+    name: Annotated[str, Path(description="The layout's name.")],
+    services: Context,
+    file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
+) -> Response:
+    """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
+    details = Details.from_bytes(_output(services, job_id, DETAILS))
+    return Response(export_layout(details, name, file_format), media_type=MEDIA_TYPES[file_format])
+
+
+@router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))
+def read_pairs(job_id: JobPath, services: Context) -> Response:
+    """An .npz of 1,000 seeded pairs: their ids, their original distances, and their distances in each layout."""
+    return Response(
+        export_pairs(Details.from_bytes(_output(services, job_id, DETAILS))), media_type=MEDIA_TYPES["npz"]
+    )
+
+
+@router.get(
+    "/jobs/{job_id}/figures/{name}.{file_format}",
+    response_class=Response,
+    responses=openapi.files(*IMAGE_TYPES.values()),
+)
+def read_figure(
+    job_id: JobPath,
+    name: Annotated[FigureName, Path(description="The figure.")],
+    file_format: Annotated[FigureFormat, Path(description="The format.")],
+    services: Context,
+) -> Response:
+    """Draw one of a report's figures."""
+    details, result = _output(services, job_id, DETAILS), _output(services, job_id, RESULT)
+    image = services.workers.presenter.call(compute.figure, name, result, details, file_format)
+    return Response(image, media_type=IMAGE_TYPES[file_format])
+
+
+def _plan(inputs: Inputs, request: ReportRequest) -> ReportTask:
+    return ReportTask.plan(inputs, source_in(request), request)
+
+
+def _output(services: Services, job_id: str, name: str) -> bytes:
+    if (status := services.store.jobs.get(job_id).status) != "succeeded":
+        raise Conflict(f"The job's status is {status}. Only a job that has succeeded has layouts.")
+    return services.store.jobs.output(job_id, name)

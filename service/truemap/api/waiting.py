@@ -1,0 +1,55 @@
+"""Answering with a job, after waiting for it as long as the caller prefers."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import orjson
+from fastapi import Header, Response
+from starlette.concurrency import run_in_threadpool
+
+from truemap.api.bodies import Sent
+from truemap.api.context import Services
+from truemap.contract.jobs import ACTIVE, Job, Kind
+from truemap.jobs.inputs import Inputs
+from truemap.jobs.task import Task
+from truemap.storage.jobs import RESULT
+
+DEFAULT_WAIT = 10.0
+LONGEST_WAIT = 3600.0
+
+Prefer = Annotated[
+    str, Header(description="`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.")
+]
+JOB_ROUTE: dict[str, Any] = {
+    "status_code": 201,
+    "response_model": Job,
+    "response_description": "The job ended within the wait.",
+    "responses": {202: {"model": Job, "description": "The job goes on. `Location` is where to ask for it."}},
+}
+
+
+def wait_in(prefer: str, default: float) -> float:
+    if wait := re.search(r'\bwait\s*=\s*"?([0-9]+(\.[0-9]+)?)', prefer, re.IGNORECASE):
+        return min(float(wait[1]), LONGEST_WAIT)
+    return 0.0 if "respond-async" in prefer else default
+
+
+async def start_job(
+    services: Services, sent: Sent, prefer: str, kind: Kind, plan: Callable[[Inputs], Task]
+) -> Response:
+    job_id = await run_in_threadpool(lambda: services.runner.submit(kind, plan, sent.once()))
+    job = await services.runner.wait(job_id, wait_in(prefer, DEFAULT_WAIT))
+    response = await job_response(services, job)
+    response.status_code = 202 if job.status in ACTIVE else 201
+    response.headers["Location"] = f"/v1/jobs/{job_id}"
+    return response
+
+
+async def job_response(services: Services, job: Job) -> Response:
+    fields = job.model_dump(mode="json")
+    if job.status == "succeeded":  # the result is JSON already, and may be large
+        fields["result"] = orjson.Fragment(
+            await run_in_threadpool(services.store.jobs.output, job.id, RESULT)
+        )
+    return Response(orjson.dumps(fields), media_type="application/json")

@@ -1,0 +1,40 @@
+"""Gathering what a job will read, so that nothing that happens later changes its answer."""
+
+from typing import IO
+
+from truemap.storage.blobs import new_key
+from truemap.storage.catalog import StoredSet
+from truemap.storage.jobs import new_job_id
+from truemap.storage.segments import Snapshot
+from truemap.storage.store import Store
+from truemap.tables.bundle import pack_table
+from truemap.tables.table import Upload
+
+
+class Inputs:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.job_id = new_job_id()
+        self.keys: list[str] = []
+
+    def pin(self, name: str) -> StoredSet:
+        return self.store.catalog.pin(name, self.job_id)
+
+    def add_file(self, data: bytes | IO[bytes]) -> str:
+        self.keys.append(new_key("uploads"))
+        self.store.blobs.put(self.keys[-1], data)
+        return self.keys[-1]
+
+    def add_rows(self, upload: Upload) -> Snapshot:
+        table, metric = upload.table, upload.metric_or_default
+        table.check_metric(metric)
+        segments = [self.add_file(pack_table(table))]
+        return Snapshot(metric=metric, recipe=upload.recipe, n=len(table), dim=table.dim, segments=segments)
+
+    def add_source(self, source: str | Upload) -> Snapshot:
+        return self.pin(source) if isinstance(source, str) else self.add_rows(source)
+
+    def discard(self) -> None:
+        """For a job that was not accepted."""
+        self.store.collector.abandon(self.job_id)
+        self.store.collector.collect(self.keys)

@@ -1,0 +1,190 @@
+"""Spawned, replaceable processes to compute in. A crash in one fails one call, and nothing else."""
+
+import logging
+import multiprocessing
+import os
+import queue
+import signal
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from truemap.contract.errors import TruemapError
+from truemap.contract.progress import Cancelled, Progress, silent
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+TICK_SECONDS = 0.1
+GRACE_SECONDS = 3.0
+"""How long a cancelled call may go on before its process is killed. Warming another is slow."""
+
+# Forking after numba has started its threads kills the child.
+spawn = multiprocessing.get_context("spawn")
+log = logging.getLogger(__name__)
+
+
+class Crashed(TruemapError):
+    pass
+
+
+class Pool:
+    """Each process starts when it is first needed, and runs one call at a time."""
+
+    def __init__(self, size: int, threads: int, on_loss: Callable[[], None] = lambda: None) -> None:
+        self.size = size
+        self._on_loss = on_loss
+        self._processes = [_Process(threads) for _ in range(size)]
+        self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
+        for process in self._processes:
+            self._idle.put(process)
+
+    def call(self, function: Callable[Concatenate[Progress, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self.watch(silent, function, *args, **kwargs)
+
+    def watch(
+        self,
+        progress: Progress,
+        function: Callable[Concatenate[Progress, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Run a module-level function. `progress` is called at every tick, and stops the call by raising."""
+        process = self._take(progress)
+        try:
+            return process.call(progress, (function, args, kwargs))
+        finally:
+            lost = process.is_lost()
+            self._idle.put(process)
+            if lost:
+                self._on_loss()
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
+
+    def _take(self, progress: Progress) -> "_Process":
+        while True:
+            try:
+                return self._idle.get(timeout=TICK_SECONDS)
+            except queue.Empty:
+                progress("waiting for a worker", 0.0)
+
+
+class _Process:
+    def __init__(self, threads: int) -> None:
+        self._threads = threads
+        self._cancelled = spawn.RawValue("b", 0)
+        self._child: Any = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def call(self, progress: Progress, request: tuple[Any, ...]) -> Any:
+        pipe = self._connect()
+        self._cancelled.value = 0
+        latest = ("starting", 0.0)
+        try:
+            pipe.send(request)
+            while True:
+                if pipe.poll(TICK_SECONDS):
+                    kind, value = pipe.recv()
+                    if kind != "progress":
+                        break
+                    latest = value
+                self._report(progress, latest)
+        except (EOFError, ConnectionError):
+            self._kill()
+            raise Crashed(_cause_of(self._child.exitcode)) from None
+        if kind == "error":
+            raise value
+        return value
+
+    def is_lost(self) -> bool:
+        return not self._closed and self._child is not None and not self._child.is_alive()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        if self._child is not None:
+            self._kill()
+
+    def _connect(self) -> Connection:
+        with self._lock:
+            if self._closed:
+                raise Crashed("The service is stopping.")
+            if self._child is None or not self._child.is_alive():
+                self._pipe, theirs = spawn.Pipe()
+                self._child = spawn.Process(target=_serve, args=(theirs, self._cancelled, self._threads))
+                self._child.start()
+                theirs.close()
+            return self._pipe
+
+    def _report(self, progress: Progress, latest: tuple[str, float]) -> None:
+        try:
+            progress(*latest)
+        except BaseException:
+            self._interrupt()
+            raise
+
+    def _interrupt(self) -> None:
+        """Ask the call to stop, and kill the process only if it does not."""
+        self._cancelled.value = 1
+        deadline = time.monotonic() + GRACE_SECONDS
+        try:
+            while self._pipe.poll(max(0.0, deadline - time.monotonic())):
+                if self._pipe.recv()[0] != "progress":
+                    return
+        except (EOFError, ConnectionError):
+            pass
+        self._kill()
+
+    def _kill(self) -> None:
+        self._child.kill()
+        self._child.join()
+
+
+def _cause_of(exit_code: int | None) -> str:
+    if exit_code == -signal.SIGKILL:
+        return "The compute process was killed, most likely for lack of memory."
+    return f"The compute process crashed with the exit code {exit_code}."
+
+
+def _serve(pipe: Connection, cancelled: Any, threads: int) -> None:
+    """The child's main loop."""
+    for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
+        signal.signal(number, signal.SIG_IGN)
+    for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ[variable] = str(threads)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    last_sent = 0.0
+
+    def progress(stage: str, fraction: float) -> None:
+        nonlocal last_sent
+        if cancelled.value:
+            raise Cancelled
+        if time.monotonic() - last_sent > TICK_SECONDS:
+            last_sent = time.monotonic()
+            pipe.send(("progress", (stage, fraction)))
+
+    while True:
+        try:
+            function, args, kwargs = pipe.recv()
+        except EOFError:
+            return
+        last_sent = time.monotonic()
+        try:
+            pipe.send(("result", function(progress, *args, **kwargs)))
+        except (TruemapError, Cancelled) as error:
+            pipe.send(("error", error))
+        except Exception as error:  # sent as text, since unpickling it could import a heavy library
+            log.exception("%s failed", function.__name__)
+            pipe.send(("error", TruemapError.unexpected(error)))
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,71 @@
+"""Figures of the scores."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from truemap.analysis.details import Details
+from truemap.contract.reports import Report
+from truemap.presentation import style
+
+MEASURES = {
+    "trustworthiness": "are the drawn neighbours true ones?",
+    "continuity": "are the true neighbours drawn as such?",
+}
+
+
+def scores(report: Report, details: Details) -> Figure:
+    """Trustworthiness and continuity against k."""
+    figure, grid = style.panels(2, 2, 4.0, 3.4, margin=1.1)
+    grid[1].sharey(grid[0])
+    for axes, (measure, question) in zip(grid, MEASURES.items(), strict=True):
+        for index, projection in enumerate(report.projections):
+            by_k = getattr(projection.scores, measure)
+            look = style.mark(index)
+            look["marker"] = style.MARKERS[index % len(style.MARKERS)]
+            axes.plot(list(by_k), np.array(list(by_k.values()), float), markersize=5, linewidth=1.5, **look)
+        axes.set_xscale("log")
+        axes.set_xticks(list(by_k), [str(k) for k in by_k])
+        axes.minorticks_off()
+        axes.set_xlabel("neighbourhood size k")
+        axes.grid(axis="y", color="#EEEEEE")
+        style.heading(axes, measure.capitalize(), question)
+    figure.legend(
+        grid[0].lines, [style.title_of(each) for each in report.projections], loc="outside right center"
+    )
+    return figure
+
+
+def distances(report: Report, details: Details) -> Figure:
+    """Drawn against original distance, for a sample of pairs."""
+    figure, grid = style.panels(len(report.projections), 2, 4.0, 3.5)
+    for index, (axes, projection) in enumerate(zip(grid, report.projections, strict=True)):
+        drawn, found = details.layout(projection.name)["pair_distances"], projection.scores
+        axes.scatter(
+            details.pair_distances, drawn, s=8, linewidths=0, alpha=0.5, color=style.mark(index)["color"]
+        )
+        if projection.method in ("pca", "sammon"):  # these draw in the original units
+            reach = details.pair_distances.max(initial=0)
+            axes.plot([0, reach], [0, reach], color=style.NOTE_COLOUR, linewidth=0.8, linestyle="--")
+        axes.set(
+            xlabel=f"distance in {report.dim}-D", ylabel="drawn distance", xlim=(0, None), ylim=(0, None)
+        )
+        note = f"Spearman {style.number(found.spearman)} · Pearson {style.number(found.pearson)}"
+        note += f" over {found.pairs:,} pairs"
+        style.heading(
+            axes, style.title_of(projection), note + f" ({len(drawn):,} shown)" * (len(drawn) < found.pairs)
+        )
+    return figure
+
+
+def stress(report: Report, details: Details) -> Figure:
+    """Sammon's stress by iteration."""
+    curves = [(each, each.stress_by_iteration) for each in report.projections if each.stress_by_iteration]
+    figure, grid = style.panels(len(curves), 2, 5.0, 3.4)
+    for axes, (projection, curve) in zip(grid, curves, strict=True):
+        axes.plot(curve, color=style.COLOURS[0], linewidth=1.8)
+        axes.set(xlabel="iteration", ylabel="stress")
+        axes.grid(axis="y", color="#EEEEEE")
+        ending = "converged" if projection.stopped == "converged" else "stopped at max_iter"
+        note = f"from {curve[0]:.4f} to {curve[-1]:.4f} in {len(curve) - 1} iterations · {ending}"
+        style.heading(axes, f"{style.title_of(projection)} stress", note)
+    return figure

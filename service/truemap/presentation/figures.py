@@ -1,0 +1,28 @@
+"""A report's figures, by name."""
+
+from collections.abc import Callable
+
+from matplotlib.figure import Figure
+
+from truemap.analysis.details import Details
+from truemap.contract.errors import NotFound
+from truemap.contract.reports import FigureFormat, FigureName, Report
+from truemap.presentation import curves, scatters, style
+
+FIGURES: dict[FigureName, Callable[[Report, Details], Figure]] = {
+    "layouts": scatters.layouts,
+    "focus": scatters.focus,
+    "drift": scatters.drift,
+    "scores": curves.scores,
+    "distances": curves.distances,
+    "stress": curves.stress,
+}
+
+
+def report_figure(name: FigureName, report: Report, details: Details, file_format: FigureFormat) -> bytes:
+    if name not in report.figures:
+        raise NotFound(
+            f"This report has the figures {', '.join(report.figures)}. The focus figure needs 'focus', the "
+            "drift figure needs labels and several seeds, and the stress figure needs a Sammon layout."
+        )
+    return style.image(lambda: FIGURES[name](report, details), file_format)

@@ -1,0 +1,128 @@
+"""Figures of the layouts themselves."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from truemap.analysis.details import Details
+from truemap.contract.arrays import Floats
+from truemap.contract.reports import Projection, Report
+from truemap.presentation import style
+
+SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
+
+
+def layouts(report: Report, details: Details) -> Figure:
+    """Each layout, coloured by class."""
+    classes = _commonest(details.labels)
+    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
+    for axes, projection in zip(grid, report.projections, strict=True):
+        _scatter(axes, projection, details, classes)
+        scores = projection.scores
+        k = min(scores.trustworthiness, key=lambda k: abs(k - 10))
+        note = (
+            f"trustworthiness@{k} {style.number(scores.trustworthiness[k])} · "
+            f"continuity@{k} {style.number(scores.continuity[k])} · Spearman {style.number(scores.spearman)}"
+        )
+        style.heading(axes, style.title_of(projection), note)
+    style.class_legend(figure, classes)
+    return figure
+
+
+def focus(report: Report, details: Details) -> Figure:
+    """The focus classes in each layout, over the other rows in grey."""
+    assert report.classes and report.classes.focus
+    classes = list(report.classes.focus.auc)
+    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3)
+    for axes, projection in zip(grid, report.projections, strict=True):
+        _scatter(axes, projection, details, classes)
+        share = (
+            projection.classes.focus.neighbor_share
+            if projection.classes and projection.classes.focus
+            else None
+        )
+        note = (
+            f"same-class share of 5 nearest {style.number(share)} "
+            f"({style.number(report.classes.focus.neighbor_share)} in {report.dim}-D)"
+        )
+        style.heading(axes, style.title_of(projection), note)
+    style.class_legend(figure, classes)
+    return figure
+
+
+def drift(report: Report, details: Details) -> Figure:
+    """Where each seed puts each class's centroid, as drawn and after alignment."""
+    drifting = [(each, each.drift) for each in report.projections if each.drift and each.drift.by_label]
+    classes = _commonest(details.labels)
+    figure, grid = style.panels(2 * len(drifting), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
+    for row, (projection, moved) in enumerate(drifting):
+        arrays, names = details.layout(projection.name), list(moved.by_label)
+        views = [
+            ("raw", arrays["centroids"], moved.raw_by_label),
+            ("aligned", arrays["aligned_centroids"], moved.by_label),
+        ]
+        for axes, (view, centroids, by_label) in zip(grid[2 * row :], views, strict=False):
+            for index, name in enumerate(classes):
+                _star(axes, centroids[:, names.index(name), :2], index)
+            starts = "random starts" if moved.start == "random" else "jittered starts"
+            mean = np.mean(list(by_label.values()))
+            note = f"class centroids move {mean:.3g} on average · {len(moved.seeds)} seeds, {starts}"
+            style.heading(axes, f"{style.title_of(projection)}, {view}", note)
+            _frame(axes, projection)
+    style.class_legend(figure, classes)
+    return figure
+
+
+def _scatter(axes: Axes, projection: Projection, details: Details, classes: Sequence[str]) -> None:
+    coordinates = details.layout(projection.name)["coordinates"]
+    plane = np.column_stack([coordinates, np.zeros(len(coordinates))])[:, :2]
+    code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
+    codes = np.array([code_of.get(label, -1) for label in details.labels])
+    size = float(np.clip(8000 / len(plane), 1, 40))
+    for code in range(-1, len(classes)):
+        look = style.mark(code) if code >= 0 else {"color": style.GREY if classes else style.COLOURS[0]}
+        axes.scatter(
+            plane[codes == code, 0],
+            plane[codes == code, 1],
+            s=size,
+            linewidths=0,
+            alpha=0.85,
+            rasterized=len(plane) > 5000,
+            **look,
+        )
+    _frame(axes, projection)
+
+
+def _star(axes: Axes, places: Floats, index: int) -> None:
+    """The drawn run's place large, with a line to each other run's."""
+    look = style.mark(index)
+    for place in places[1:]:
+        axes.plot(*np.column_stack([places[0], place]), color=look["color"], linewidth=0.6, alpha=0.4)
+    axes.scatter(places[1:, 0], places[1:, 1], s=12, linewidths=0, alpha=0.8, **look)
+    axes.scatter(places[0, 0], places[0, 1], s=55, edgecolors="white", linewidths=0.5, zorder=3, **look)
+
+
+def _frame(axes: Axes, projection: Projection) -> None:
+    """Equal scales, since distances are the point, and the options that made the layout."""
+    axes.set_aspect("equal", adjustable="datalim")
+    axes.locator_params(nbins=5)
+    params = projection.params
+    words = [f"{name} {_plain(params[name])}" for name in SHOWN_OPTIONS if name in params]
+    if projection.explained_variance_ratio:
+        words = [f"{sum(projection.explained_variance_ratio[:2]):.0%} of the variance"]
+    if params["n_components"] > 2:
+        words.append(f"first 2 of {params['n_components']} axes")
+    axes.set_xlabel(" · ".join(words), size=8, color=style.NOTE_COLOUR, loc="left")
+
+
+def _plain(value: object) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def _commonest(labels: Sequence[str | None]) -> list[str]:
+    """The classes that get a look of their own, by name."""
+    counts = Counter(sorted(label for label in labels if label is not None))
+    return sorted(name for name, _ in counts.most_common(style.MOST_CLASSES))

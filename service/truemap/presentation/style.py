@@ -1,0 +1,94 @@
+"""The look that all figures share."""
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from truemap.contract.reports import FigureFormat, Projection
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+MARKERS = ("o", "^", "s", "X", "D", "v")
+MOST_CLASSES = len(COLOURS) * len(MARKERS)
+GREY = "#C8C8C8"
+NOTE_COLOUR = "#555555"
+METHOD_TITLES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "sammon": "Sammon"}
+
+SETTINGS: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#888888",
+    "xtick.color": NOTE_COLOUR,
+    "ytick.color": NOTE_COLOUR,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "legend.frameon": False,
+    "savefig.dpi": 200,
+    "svg.hashsalt": "truemap",
+    "text.parse_math": False,  # a label with two dollar signs is text, not TeX
+}
+
+
+def image(draw: Callable[[], Figure], file_format: FigureFormat) -> bytes:
+    file = io.BytesIO()
+    with matplotlib.rc_context(SETTINGS):
+        draw().savefig(file, format=file_format, metadata={"Date": None} if file_format == "svg" else None)
+    return file.getvalue()
+
+
+def panels(
+    count: int, columns: int, width: float, height: float, margin: float = 0.0
+) -> tuple[Figure, list[Axes]]:
+    """A grid of `count` panels, each `width` by `height` inches, and `margin` inches more at the right."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(columns * width + margin, rows * height), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+
+
+def mark(index: int) -> dict[str, Any]:
+    """The colour and the marker of the `index`-th class or layout."""
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index // len(COLOURS) % len(MARKERS)]}
+
+
+def class_legend(figure: Figure, names: Sequence[str]) -> None:
+    if names:
+        handles = [Line2D([], [], linestyle="", markersize=6, **mark(index)) for index in range(len(names))]
+        figure.legend(
+            handles,
+            [short(name) for name in names],
+            loc="outside right center",
+            handletextpad=0.2,
+            ncols=1 + len(names) // 25,
+        )
+
+
+def heading(axes: Axes, title: str, note: str) -> None:
+    """A title, with a line of small print beneath it."""
+    axes.set_title(title, pad=16)
+    axes.annotate(
+        note, (0, 1), (0, 4), xycoords="axes fraction", textcoords="offset points", size=8, color=NOTE_COLOUR
+    )
+
+
+def title_of(projection: Projection) -> str:
+    return METHOD_TITLES.get(projection.name, short(projection.name))
+
+
+def number(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.3f}"
+
+
+def short(text: str, width: int = 28) -> str:
+    text = "".join(character if character.isprintable() else " " for character in text)
+    return text if len(text) <= width else f"{text[: width - 1]}…"

@@ -1,0 +1,152 @@
+"""The database's record of each set, and the one transaction that publishes a change to it."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sa
+
+from truemap.contract.errors import NotFound, quoted
+from truemap.contract.jobs import Idempotency
+from truemap.contract.sets import SetChange, SetInfo, SetPage
+from truemap.storage.database import Database, in_batches
+from truemap.storage.holds import Collector, hold, release
+from truemap.storage.schema import receipts, set_rows, sets
+from truemap.storage.segments import Draft, Snapshot
+
+COUNTING_ID = re.compile(r"0|[1-9][0-9]{0,17}")
+
+
+class StoredSet(Snapshot):
+    id: str
+    """Unlike the name, this is new whenever a set is replaced."""
+    name: str
+    revision: int
+    next_id: int = 0
+    """Above every whole number that has been an id here, so that counted ids never collide."""
+    updated_at: float = 0.0
+
+    def info(self) -> dict[str, Any]:
+        return {field: getattr(self, field) for field in SetInfo.model_fields}
+
+
+class Catalog:
+    def __init__(self, database: Database, collector: Collector) -> None:
+        self._database, self._collector = database, collector
+
+    def find(self, name: str) -> StoredSet | None:
+        found = self._database.read(_named(name))
+        return StoredSet(**found[0]._mapping) if found else None
+
+    def get(self, name: str) -> StoredSet:
+        if (stored := self.find(name)) is None:
+            raise _no_such_set(name)
+        return stored
+
+    def pin(self, name: str, owner: str) -> StoredSet:
+        """The set as it is now, kept readable until `owner` lets go."""
+        with self._database.writing() as connection:
+            if (row := connection.execute(_named(name)).first()) is None:
+                raise _no_such_set(name)
+            hold(connection, owner, row.segments)
+        return StoredSet(**row._asdict())
+
+    def page(self, cursor: str | None, limit: int) -> SetPage:
+        rows = self._database.read(
+            sets.select().where(sets.c.name > (cursor or "")).order_by(sets.c.name).limit(limit + 1)
+        )
+        found = [SetInfo(**StoredSet(**row._mapping).info()) for row in rows[:limit]]
+        return SetPage(sets=found, next_cursor=found[-1].name if len(rows) > limit else None)
+
+    def ids(self, name: str) -> list[str]:
+        return [
+            row.id
+            for row in self._database.read(sa.select(set_rows.c.id).join(sets).where(sets.c.name == name))
+        ]
+
+    def locate(self, stored: StoredSet, ids: Sequence[str]) -> dict[int, set[str]]:
+        """Those of `ids` that the set has, by segment."""
+        found = defaultdict(set)
+        for batch in in_batches(ids if stored.n else []):
+            for row in self._database.read(
+                set_rows.select().where(set_rows.c.set_id == stored.id, set_rows.c.id.in_(batch))
+            ):
+                found[row.segment].add(row.id)
+        return found
+
+    def receipt(self, stored: StoredSet, once: Idempotency) -> SetChange | None:
+        found = self._database.read(
+            receipts.select().where(receipts.c.set_id == stored.id, receipts.c.key == once.key)
+        )
+        if not found:
+            return None
+        once.require_same(found[0].fingerprint)
+        return SetChange(**found[0].answer)
+
+    def publish(
+        self, base: StoredSet, draft: Draft, counts: dict[str, int], once: Idempotency | None = None
+    ) -> SetChange:
+        """Make `base` with the draft's changes the next revision of its name, in place of any other set."""
+        counted = (int(row_id) + 1 for row_id in draft.added if COUNTING_ID.fullmatch(row_id))
+        stored = base.model_copy(
+            update={
+                "revision": base.revision + 1,
+                "n": draft.n,
+                "segments": draft.segments,
+                "next_id": max(base.next_id, max(counted, default=0)),
+                "updated_at": time.time(),
+            }
+        )
+        change = SetChange(**stored.info(), **counts)
+        with self._database.writing() as connection:
+            released = []
+            if not connection.execute(
+                sets.update().where(sets.c.id == stored.id).values(stored.model_dump())
+            ).rowcount:
+                released += _drop(connection, stored.name)
+                connection.execute(sets.insert().values(stored.model_dump()))
+            for batch in in_batches(draft.removed):
+                connection.execute(
+                    set_rows.delete().where(set_rows.c.set_id == stored.id, set_rows.c.id.in_(batch))
+                )
+            if draft.added:
+                rows = [
+                    {"set_id": stored.id, "id": row_id, "segment": at} for row_id, at in draft.added.items()
+                ]
+                connection.execute(set_rows.insert(), rows)
+            for key, sources in draft.written.items():
+                hold(connection, key, sources)
+            hold(connection, stored.id, draft.written)
+            released += release(
+                connection, stored.id, list({*base.segments, *draft.written} - set(draft.segments))
+            )
+            if once:
+                answer = change.model_dump(mode="json")
+                connection.execute(
+                    receipts.insert().values(set_id=stored.id, answer=answer, **once._asdict())
+                )
+        self._collector.collect(released)
+        return change
+
+    def discard(self, draft: Draft) -> None:
+        self._collector.collect(list(draft.written))
+
+    def drop(self, name: str) -> None:
+        with self._database.writing() as connection:
+            released = _drop(connection, name)
+        self._collector.collect(released)
+
+
+def _drop(connection: sa.Connection, name: str) -> list[str]:
+    set_id = connection.scalar(sets.delete().where(sets.c.name == name).returning(sets.c.id))
+    return release(connection, set_id) if set_id else []
+
+
+def _named(name: str) -> sa.Select[Any]:
+    return sets.select().where(sets.c.name == name)
+
+
+def _no_such_set(name: str) -> NotFound:
+    return NotFound(f"There is no set named {quoted(name)}. GET /v1/sets lists those that there are.")

@@ -1,0 +1,49 @@
+"""Mesh files, stored by content, and the vectors that they gave."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import sqlalchemy as sa
+
+from truemap.contract.arrays import Floats
+from truemap.contract.meshes import Recipe
+from truemap.storage.blobs import Blobs
+from truemap.storage.database import Database, in_batches
+from truemap.storage.holds import hold
+from truemap.storage.schema import mesh_vectors
+
+SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
+
+
+class MeshStore:
+    def __init__(self, database: Database, blobs: Blobs) -> None:
+        self._database, self._blobs = database, blobs
+
+    def keep(self, name: str, data: bytes, owner: str) -> str:
+        """Store a file and return its key: its SHA-256, and its suffix, which decides how it is read."""
+        suffix = SUFFIX.search(name.lower())
+        key = f"meshes/{hashlib.sha256(data).hexdigest()}{suffix[0] if suffix else ''}"
+        with self._database.writing() as connection:  # first, as a copy may be about to be collected
+            hold(connection, owner, [key])
+        self._blobs.put(key, data)
+        return key
+
+    def vectors(self, sources: Sequence[str], recipe: Recipe) -> dict[str, Floats]:
+        """The vectors that are already known."""
+        query = mesh_vectors.select().where(mesh_vectors.c.recipe == recipe.model_dump_json())
+        return {
+            row.source: np.frombuffer(row.vector, "<f4")
+            for batch in in_batches(sources)
+            for row in self._database.read(query.where(mesh_vectors.c.source.in_(batch)))
+        }
+
+    def remember(self, vectors: dict[str, Floats], recipe: Recipe) -> None:
+        rows = [
+            {"source": source, "recipe": recipe.model_dump_json(), "vector": vector.astype("<f4").tobytes()}
+            for source, vector in vectors.items()
+        ]
+        if rows:
+            with self._database.writing() as connection:
+                connection.execute(sa.insert(mesh_vectors).prefix_with("OR IGNORE"), rows)

@@ -1,0 +1,73 @@
+"""A set's rows live in segments: blobs of a few megabytes, which a write replaces and never changes."""
+
+from collections.abc import Sequence
+
+from truemap.contract.sets import Origin
+from truemap.storage.blobs import Blobs, new_key
+from truemap.tables.bundle import pack_table, unpack_table
+from truemap.tables.table import Table
+
+SEGMENT_BYTES = 16 * 2**20
+SMALL_SEGMENT_BYTES = 2**19
+
+
+class Snapshot(Origin):
+    """Rows as they were at one moment."""
+
+    n: int
+    dim: int
+    segments: list[str]
+
+    def load(self, blobs: Blobs) -> Table:
+        return Table.join([unpack_table(blobs.get(key)) for key in self.segments] or [Table.empty(self.dim)])
+
+
+class Draft:
+    """Changes to a list of segments. Their blobs are written at once, but nothing refers to them yet."""
+
+    def __init__(self, blobs: Blobs, segments: Sequence[str], n: int) -> None:
+        self._blobs = blobs
+        self._tables: dict[int, Table] = {}
+        self.segments = list(segments)
+        self.n = n
+        self.added: dict[str, int] = {}
+        """The segment of each new id."""
+        self.removed: list[str] = []
+        self.written: dict[str, set[str]] = {}
+        """Each new blob, with the mesh files that its rows were made from."""
+
+    def read(self, segment: int) -> Table:
+        if segment not in self._tables:
+            self._tables = {segment: unpack_table(self._blobs.get(self.segments[segment]))}
+        return self._tables[segment]
+
+    def overwrite(self, segment: int, rows: Table) -> None:
+        """Put `rows` in the places of those that have their ids."""
+        both = Table.join([self.read(segment), rows])
+        latest = both.positions()
+        self._write(segment, both.take([latest[row_id] for row_id in self.read(segment).ids]))
+
+    def remove(self, segment: int, ids: set[str]) -> None:
+        table = self.read(segment)
+        self._write(segment, table.take([row for row, row_id in enumerate(table.ids) if row_id not in ids]))
+        self.removed += ids
+        self.n -= len(ids)
+
+    def extend(self, rows: Table) -> None:
+        step = max(1, SEGMENT_BYTES // (rows.dim * rows.vectors.itemsize + 64))
+        for start in range(0, len(rows), step):
+            part = rows.take(range(start, min(start + step, len(rows))))
+            segment, contents = len(self.segments), part
+            # Filling up a small last segment keeps many small appends from making many files.
+            if start == 0 and self.segments and self._blobs.size(self.segments[-1]) < SMALL_SEGMENT_BYTES:
+                segment, contents = segment - 1, Table.join([self.read(segment - 1), part])
+            self._write(segment, contents)
+            self.added |= dict.fromkeys(part.ids, segment)
+        self.n += len(rows)
+
+    def _write(self, segment: int, table: Table) -> None:
+        key = new_key("segments")
+        self.written[key] = {source for source in table.sources if source}
+        self._blobs.put(key, pack_table(table))
+        self.segments[segment : segment + 1] = [key]
+        self._tables = {segment: table}

@@ -1,0 +1,186 @@
+"""Writing to sets: nothing is overwritten unless asked, and a write happens whole or not at all."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from uuid import uuid4
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from truemap.contract.errors import Conflict, InvalidInput, NotFound, quoted
+from truemap.contract.jobs import Idempotency
+from truemap.contract.meshes import FailedMesh, Recipe
+from truemap.contract.sets import Metric, OnConflict, SetChange
+from truemap.storage.blobs import Blobs
+from truemap.storage.catalog import Catalog, StoredSet
+from truemap.storage.segments import Draft
+from truemap.tables.table import Table, Upload
+from truemap.tables.validation import check_size
+
+CONFLICT = "is already in the set with other content. Use another id, or on_conflict=replace to overwrite it."
+
+
+class Sets:
+    def __init__(self, catalog: Catalog, blobs: Blobs) -> None:
+        self._catalog, self._blobs = catalog, blobs
+        self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
+        self._locks_guard = threading.Lock()
+
+    def read(self, name: str) -> tuple[StoredSet, Table]:
+        with self.locked(name):
+            stored = self._catalog.get(name)
+            return stored, stored.load(self._blobs)
+
+    def read_rows(self, name: str, ids: Sequence[str]) -> tuple[StoredSet, Table]:
+        with self.locked(name):
+            stored = self._catalog.get(name)
+            places = self._catalog.locate(stored, ids)
+            if missing := set(ids).difference(*places.values()):
+                raise NotFound(f"The set {quoted(name)} has no row with the id {quoted(min(missing))}.")
+            parts = stored.model_copy(update={"segments": [stored.segments[segment] for segment in places]})
+            return stored, parts.load(self._blobs).select(ids, name)
+
+    def put(self, name: str, upload: Upload) -> SetChange:
+        with self.locked(name):
+            old = self._catalog.find(name)
+            fresh = _fresh(name, upload, old.revision if old else 0)
+            upload.table.check_metric(fresh.metric)
+            with self._draft(fresh) as draft:
+                draft.extend(upload.table)
+                return self._catalog.publish(fresh, draft, {"added": draft.n})
+
+    def append(
+        self, name: str, upload: Upload, on_conflict: OnConflict, once: Idempotency | None = None
+    ) -> SetChange:
+        """Add rows, creating the set if need be. A conflict refuses them all."""
+        with self.locked(name):
+            stored = self._catalog.find(name) or _fresh(name, upload, 0)
+            if once and (answer := self._catalog.receipt(stored, once)):
+                return answer
+            check_fits(stored, upload.table.dim, upload.metric, upload.recipe)
+            table = upload.numbered_from(stored.next_id)
+            table.check_metric(stored.metric)
+            with self._draft(stored) as draft:
+                counts, conflicts = self._merge(stored, draft, table, on_conflict)
+                if conflicts:
+                    raise Conflict(f"Nothing was added: the id {quoted(conflicts[0])} {CONFLICT}")
+                return self._publish(stored, draft, counts, _without(stored.failed, table.ids), once)
+
+    def append_meshes(
+        self, name: str, upload: Upload, failed: list[FailedMesh], on_conflict: OnConflict
+    ) -> tuple[SetChange, list[FailedMesh]]:
+        """Add the rows of meshes and record the files that gave none.
+
+        A conflict fails its own file alone. Returns the change and those failures.
+        """
+        with self.locked(name):
+            stored = self._catalog.find(name) or _fresh(name, upload, 0)
+            check_fits(stored, upload.table.dim, None, upload.recipe)
+            with self._draft(stored) as draft:
+                counts, conflicts = self._merge(stored, draft, upload.table, on_conflict)
+                refused = [FailedMesh(id=row_id, detail=f"This id {CONFLICT}") for row_id in conflicts]
+                earlier = _without(stored.failed, [*upload.table.ids, *(failure.id for failure in failed)])
+                return self._publish(stored, draft, counts, earlier + failed + refused), refused
+
+    def delete_rows(self, name: str, ids: Sequence[str]) -> SetChange:
+        with self.locked(name):
+            stored = self._catalog.get(name)
+            with self._draft(stored) as draft:
+                for segment, found in self._catalog.locate(stored, ids).items():
+                    draft.remove(segment, found)
+                return self._publish(
+                    stored, draft, {"deleted": len(draft.removed)}, _without(stored.failed, ids)
+                )
+
+    def delete(self, name: str) -> None:
+        with self.locked(name):
+            self._catalog.drop(self._catalog.get(name).name)
+
+    def locked(self, name: str) -> threading.RLock:
+        """Writers of one set take turns, and none removes a segment from under a reader."""
+        with self._locks_guard:
+            return self._locks.setdefault(name, threading.RLock())
+
+    def _merge(
+        self, stored: StoredSet, draft: Draft, table: Table, on_conflict: OnConflict
+    ) -> tuple[dict[str, int], list[str]]:
+        """Draft the rows into the set. Returns the counts, and the ids that were left out as conflicts."""
+        places = self._catalog.locate(stored, table.ids)
+        known = set().union(*places.values())
+        check_size(stored.n + len(table) - len(known), table.dim)
+        positions = table.positions() if known else {}
+        differing: list[str] = []
+        for segment, ids in places.items():
+            sent = table.take(sorted(positions[row_id] for row_id in ids))
+            changed = sent.take(_differing_rows(sent, draft.read(segment).select(sent.ids, stored.name)))
+            differing += changed.ids
+            if changed.ids and on_conflict == "replace":
+                draft.overwrite(segment, changed)
+        draft.extend(
+            table.take([row for row, row_id in enumerate(table.ids) if row_id not in known])
+            if known
+            else table
+        )
+        counts = {"added": len(draft.added), "unchanged": len(known) - len(differing)}
+        if on_conflict == "replace":
+            return {**counts, "replaced": len(differing)}, []
+        return counts, differing
+
+    def _publish(
+        self,
+        stored: StoredSet,
+        draft: Draft,
+        counts: dict[str, int],
+        failed: list[FailedMesh],
+        once: Idempotency | None = None,
+    ) -> SetChange:
+        if stored.revision and not draft.written and failed == stored.failed:
+            return SetChange(**stored.info(), **counts)
+        return self._catalog.publish(stored.model_copy(update={"failed": failed}), draft, counts, once)
+
+    @contextmanager
+    def _draft(self, stored: StoredSet) -> Iterator[Draft]:
+        draft = Draft(self._blobs, stored.segments, stored.n)
+        try:
+            yield draft
+        except Exception:
+            self._catalog.discard(draft)
+            raise
+
+
+def check_fits(stored: StoredSet, dim: int, metric: Metric | None, recipe: Recipe | None) -> None:
+    """Refuse rows that could not be compared with the set's."""
+    subject = f"The set {quoted(stored.name)}"
+    if recipe != stored.recipe:
+        has, sent = (f"the recipe ({each})" if each else "no mesh recipe" for each in (stored.recipe, recipe))
+        raise Conflict(
+            f"{subject} has {has}, but these rows have {sent}. A set keeps one recipe; use another set."
+        )
+    if dim != stored.dim:
+        raise InvalidInput(f"{subject} has {stored.dim} dimensions, but these vectors have {dim}.")
+    if metric not in (None, stored.metric):
+        raise Conflict(f"{subject} has the metric {stored.metric}, not {metric}. A set keeps one metric.")
+
+
+def _fresh(name: str, upload: Upload, revision: int) -> StoredSet:
+    return StoredSet(
+        id=uuid4().hex,
+        name=name,
+        revision=revision,
+        n=0,
+        dim=upload.table.dim,
+        metric=upload.metric_or_default,
+        recipe=upload.recipe,
+        segments=[],
+    )
+
+
+def _differing_rows(sent: Table, kept: Table) -> list[int]:
+    relabelled = np.array([new != old for new, old in zip(sent.labels, kept.labels, strict=True)])
+    return np.flatnonzero(relabelled | (sent.vectors != kept.vectors).any(axis=1)).tolist()
+
+
+def _without(failed: list[FailedMesh], ids: Sequence[str]) -> list[FailedMesh]:
+    gone = set(ids) if failed else set()
+    return [failure for failure in failed if failure.id not in gone]
