@@ -1,8 +1,18 @@
 from pathlib import Path
+from uuid import uuid4
 
+import numpy as np
 import pytest
+from hypothesis import settings
+
+from tests.service import Service
+from truemap_client import Client
+from truemap_client.study.shapes import write_seats
 
 ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -11,4 +21,47 @@ def shared():
     folder = ROOT.parent / "shared" / "data"
     if not folder.is_dir():
         pytest.skip(f"no outside test data in {folder}")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def study_vectors(shared):
+    with np.load(shared / "study-500.npz") as file:
+        return dict(file)
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("service")) as running:
+        running.wait_for("/readyz")
+        yield running
+
+
+@pytest.fixture
+def http(service):
+    return service.http
+
+
+@pytest.fixture
+def client(service):
+    with Client(service.url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def name():
+    """A set name that no other test uses."""
+    return f"set-{uuid4().hex[:8]}"
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def seats(tmp_path_factory):
+    """A folder with two small meshes of each of four classes."""
+    folder = tmp_path_factory.mktemp("seats")
+    write_seats(folder, per_class=2)
     return folder

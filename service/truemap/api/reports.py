@@ -58,7 +58,7 @@ def read_layout(
 
 @router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))
 def read_pairs(job_id: JobPath, services: Context) -> Response:
-    """An .npz of 1,000 seeded pairs: their ids, their original distances, and their distances in each layout."""
+    """An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout."""
     return Response(
         export_pairs(Details.from_bytes(_output(services, job_id, DETAILS))), media_type=MEDIA_TYPES["npz"]
     )

@@ -46,9 +46,6 @@ class Job(Schema):
         status="running",
         progress=part(JobProgress),
         created_at="2027-01-02T10:00:00Z",
-        ended_at=None,
-        error=None,
-        result=None,
     )
 
     id: str
@@ -61,9 +58,9 @@ class Job(Schema):
     """How far it has come."""
     created_at: datetime
     """When it was accepted."""
-    ended_at: datetime | None
+    ended_at: datetime | None = None
     """When it ended."""
-    error: Problem | None
+    error: Problem | None = None
     """Why it failed."""
     result: Report | Embedding | None = None
     """Its answer, once it has succeeded. Lists of jobs leave it out."""
@@ -72,7 +69,7 @@ class Job(Schema):
 class JobPage(Schema):
     """Jobs, newest first."""
 
-    model_config = example(jobs=[part(Job)], next_cursor=None)
+    model_config = example(jobs=[part(Job)], next_cursor=part(Job)["id"])
 
     jobs: list[Job]
     """This page's jobs."""

@@ -94,7 +94,7 @@ class Separability(Schema):
 class Classes(Schema):
     """How well the labels stand apart in one space."""
 
-    model_config = example(neighbor_share=0.88, focus=None)
+    model_config = example(neighbor_share=0.88, focus=part(Separability))
 
     neighbor_share: float
     """The share of each labelled row's five nearest that have its label."""
@@ -175,8 +175,8 @@ class Report(Schema):
         dim=3,
         metric="euclidean",
         ids=["a", "b", "c", "d"],
-        labels=None,
-        classes=None,
+        labels=["cup", "cup", "bed", "bed"],
+        classes=part(Classes),
         projections=[part(Projection)],
         figures=["layouts", "scores", "distances"],
         provenance=part(Provenance),

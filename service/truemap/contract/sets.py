@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, SkipValidation, StrictInt, StrictStr
 
 from truemap.contract.meshes import FailedMesh, Recipe, RecipeOptions
-from truemap.contract.schema import Schema, example
+from truemap.contract.schema import Schema, example, part
 
 Metric = Literal["euclidean", "cosine"]
 OnConflict = Literal["error", "replace"]
@@ -110,7 +110,7 @@ class SetChange(SetInfo):
 class SetPage(Schema):
     """Sets, by name."""
 
-    model_config = example(sets=[], next_cursor=None)
+    model_config = example(sets=[part(SetInfo)], next_cursor="chairs")
 
     sets: list[SetInfo]
     """This page's sets."""

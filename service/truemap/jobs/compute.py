@@ -62,9 +62,9 @@ def encode(progress: Progress, model: ModelName, views: list[Pixels]) -> Floats:
 
 
 def device(progress: Progress) -> str:
-    import torch
+    from truemap.meshes.encode import best_device
 
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    return best_device()
 
 
 def figure(

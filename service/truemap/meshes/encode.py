@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn.functional import normalize, scaled_dot_product_attention
-from transformers import Dinov2Model
 
 from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.errors import TruemapError, Unavailable, quoted
@@ -23,7 +22,7 @@ class Encoder:
     """The mean over a mesh's views of DINOv2's CLS token, at unit length."""
 
     def __init__(self, model: ModelName) -> None:
-        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self.device = best_device()
         self._dim = MODELS[model].dim
         self._dtype = _fastest_dtype(self.device)
         network = _load(model).requires_grad_(False)
@@ -67,6 +66,10 @@ class Encoder:
         return self._network.layernorm(_advance(last, tokens, rows=1))[:, 0]
 
 
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
 def _advance(layer: Any, tokens: torch.Tensor, rows: int) -> torch.Tensor:
     """The first `rows` of a transformer layer's output for (n, t, dim) tokens, which it overwrites."""
     attention, mlp = layer.attention, layer.mlp
@@ -97,6 +100,9 @@ def _fastest_dtype(device: str) -> torch.dtype:
 
 
 def _load(model: ModelName) -> Any:
+    from transformers import Dinov2Model, logging  # takes seconds, which `best_device` need not wait for
+
+    logging.disable_progress_bar()
     options = {"revision": MODELS[model].revision, "dtype": torch.float32, "use_safetensors": True}
     try:
         try:

@@ -5,18 +5,15 @@ from typing import Any
 
 from truemap.contract.methods import MethodOptions
 from truemap.contract.progress import Progress
+from truemap.projections import pca, sammon, tsne, umap
 from truemap.projections.layout import Layout
-from truemap.projections.pca import pca
-from truemap.projections.sammon import sammon
-from truemap.projections.tsne import tsne
-from truemap.projections.umap import umap
 from truemap.space.points import Points
 
 METHODS: dict[str, Callable[[Points, Any, Progress], Layout]] = {
-    "pca": pca,
-    "tsne": tsne,
-    "umap": umap,
-    "sammon": sammon,
+    "pca": pca.pca,
+    "tsne": tsne.tsne,
+    "umap": umap.umap,
+    "sammon": sammon.sammon,
 }
 
 
@@ -25,5 +22,5 @@ def project(points: Points, options: MethodOptions, progress: Progress) -> Layou
     progress(options.method, 0.0)
     if options.method != "pca" and len(points) <= options.n_components + 1:
         note = f"So few distinct vectors ({len(points)}) fit the layout exactly, and are drawn as they are."
-        return Layout(pca(points, options, progress).coordinates, keeps_units=True, notes=[note])
+        return Layout(pca.pca(points, options, progress).coordinates, keeps_units=True, notes=[note])
     return METHODS[options.method](points, options, progress)

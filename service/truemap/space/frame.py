@@ -25,7 +25,7 @@ class Frame:
         # A median, because one wild row would drag a mean away from all the others.
         centre = np.median(rows[:: max(1, len(rows) // CENTRE_SAMPLE)], axis=0)
         reach = max((rows.max(axis=0) - centre).max(), (centre - rows.min(axis=0)).max())
-        return cls(centre, float(np.ldexp(1.0, np.frexp(max(reach, 1e-300))[1])))
+        return cls(centre, float(np.ldexp(1.0, np.frexp(max(reach, 1e-300) if reach else 1.0)[1])))
 
     def apply(self, rows: Floats) -> Floats:
         points = rows - self.centre

@@ -50,7 +50,7 @@ class Space:
 
     def _scale(self) -> float:
         """The rows' usual length or their spread, whichever is less: offsets and outliers swell one each."""
-        points, origin = self.points.array, -self.frame.centre / self.frame.unit
+        points, origin = self.points.array, np.clip(-self.frame.centre / self.frame.unit, -1e100, 1e100)
         squares, mean = np.einsum("ij,ij->i", points, points), points.mean(axis=0)
         lengths = squares - 2 * points @ origin + origin @ origin
         return float(np.sqrt(max(0.0, min(np.median(lengths), squares.mean() - mean @ mean))))

@@ -1,0 +1,3573 @@
+openapi: 3.1.0
+info:
+  title: truemap
+  summary: A REST service that projects embeddings and measures how far each plot can be trusted
+  version: 0.1.0
+paths:
+  /v1/sets:
+    get:
+      tags:
+      - Sets
+      summary: List Sets
+      description: List the sets by name.
+      operationId: list_sets
+      parameters:
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The `next_cursor` of the page before.
+          title: Cursor
+        description: The `next_cursor` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most entries on the page.
+          default: 100
+          title: Limit
+        description: The most entries on the page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetPage'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sets/{name}:
+    put:
+      tags:
+      - Sets
+      summary: Put Set
+      description: Create a set, or replace it whole.
+      operationId: put_set
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetChange'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: Rows of a set.
+              examples:
+              - ids:
+                - a
+                - b
+                - c
+                - d
+                labels:
+                - cup
+                - cup
+                - bed
+                - bed
+                vectors:
+                - - 0.0
+                  - 0.1
+                  - 0.9
+                - - 0.1
+                  - 0.0
+                  - 1.0
+                - - 0.9
+                  - 0.2
+                  - 0.1
+                - - 1.0
+                  - 0.1
+                  - 0.0
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                vectors:
+                  description: One list of finite numbers for each row, all of one length.
+                  items:
+                    items:
+                      type: number
+                    type: array
+                  title: Vectors
+                  type: array
+              required:
+              - vectors
+              title: Rows
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+    get:
+      tags:
+      - Sets
+      summary: Describe Set
+      description: Describe a set.
+      operationId: describe_set
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetInfo'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - Sets
+      summary: Delete Set
+      description: Delete a set with its meshes. Jobs that have been accepted still see it as it was.
+      operationId: delete_set
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sets/{name}/vectors:
+    post:
+      tags:
+      - Sets
+      summary: Append Rows
+      description: 'Add rows, creating the set if need be.
+
+
+        A known id with the same content changes nothing. With other content it is a 409, and no row is added.'
+      operationId: append_rows
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: on_conflict
+        in: query
+        required: false
+        schema:
+          enum:
+          - error
+          - replace
+          type: string
+          description: '`replace` overwrites a row whose id is known and whose content differs.'
+          default: error
+          title: On Conflict
+        description: '`replace` overwrites a row whose id is known and whose content differs.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetChange'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: Rows of a set.
+              examples:
+              - ids:
+                - a
+                - b
+                - c
+                - d
+                labels:
+                - cup
+                - cup
+                - bed
+                - bed
+                vectors:
+                - - 0.0
+                  - 0.1
+                  - 0.9
+                - - 0.1
+                  - 0.0
+                  - 1.0
+                - - 0.9
+                  - 0.2
+                  - 0.1
+                - - 1.0
+                  - 0.1
+                  - 0.0
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                vectors:
+                  description: One list of finite numbers for each row, all of one length.
+                  items:
+                    items:
+                      type: number
+                    type: array
+                  title: Vectors
+                  type: array
+              required:
+              - vectors
+              title: Rows
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+    get:
+      tags:
+      - Sets
+      summary: Read Rows
+      description: Read the rows exactly as they were sent. Either format can be sent back as it is.
+      operationId: read_rows
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - npz
+          type: string
+          description: The format.
+          default: json
+          title: Format
+        description: The format.
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rows'
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - Sets
+      summary: Delete Rows
+      description: Delete rows by id. Ids that the set does not have are passed over.
+      operationId: delete_rows
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: id
+        in: query
+        required: true
+        schema:
+          type: array
+          items:
+            type: string
+          description: An id to delete. Repeat it for several.
+          title: Id
+        description: An id to delete. Repeat it for several.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetChange'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sets/{name}/meshes:
+    post:
+      tags:
+      - Meshes
+      summary: Embed Meshes
+      description: 'Embed meshes into a set, creating it if need be.
+
+
+        A row''s id is the file''s name, or its path in the archive. A bad file fails alone.'
+      operationId: embed_meshes
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: model
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - facebook/dinov2-base
+            - facebook/dinov2-small
+            type: string
+          - type: 'null'
+          description: The encoder.
+          title: Model
+        description: The encoder.
+      - name: pose
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - canonical
+            - upright
+            type: string
+          - type: 'null'
+          description: '`canonical` (the default) finds copies however they are turned; `upright` keeps meshes as
+            stored.'
+          title: Pose
+        description: '`canonical` (the default) finds copies however they are turned; `upright` keeps meshes as
+          stored.'
+      - name: up_axis
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - x
+            - y
+            - z
+            type: string
+          - type: 'null'
+          description: With `pose=upright`, the axis that points up in the files. The default is z.
+          title: Up Axis
+        description: With `pose=upright`, the axis that points up in the files. The default is z.
+      - name: on_conflict
+        in: query
+        required: false
+        schema:
+          enum:
+          - error
+          - replace
+          type: string
+          description: '`replace` overwrites a row whose id is known and whose content differs.'
+          default: error
+          title: On Conflict
+        description: '`replace` overwrites a row whose id is known and whose content differs.'
+      - name: id_prefix
+        in: query
+        required: false
+        schema:
+          type: string
+          maxLength: 256
+          description: Put before every id, to tell one batch's `model.glb` from another's.
+          default: ''
+          title: Id Prefix
+        description: Put before every id, to tell one batch's `model.glb` from another's.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - files
+              properties:
+                files:
+                  type: array
+                  items:
+                    type: string
+                    format: binary
+                  description: OFF, OBJ, STL, PLY or GLB files, or zip or tar archives of them.
+                names:
+                  type: array
+                  items:
+                    type: string
+                  description: One for each file, in place of its filename, which HTTP libraries may alter.
+                labels:
+                  type: array
+                  items:
+                    type: string
+                  description: One label for each file, or one for all. The default is the file's folder.
+  /v1/sets/{name}/renders.png:
+    get:
+      tags:
+      - Meshes
+      summary: Read Renders
+      description: The eight views that the encoder saw of one mesh, in two rows of four.
+      operationId: read_renders
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: id
+        in: query
+        required: true
+        schema:
+          type: string
+          description: The mesh's id.
+          title: Id
+        description: The mesh's id.
+      responses:
+        '200':
+          description: The file.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sets/{name}/gallery.png:
+    get:
+      tags:
+      - Meshes
+      summary: Read Gallery
+      description: One view each of several meshes, captioned with their labels.
+      operationId: read_gallery
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: id
+        in: query
+        required: true
+        schema:
+          type: array
+          items:
+            type: string
+          maxItems: 40
+          description: A mesh's id. Repeat it for several.
+          title: Id
+        description: A mesh's id. Repeat it for several.
+      responses:
+        '200':
+          description: The file.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projections:
+    post:
+      tags:
+      - Reports
+      summary: Create Projection
+      description: Draw one layout and score it.
+      operationId: create_projection
+      parameters:
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              discriminator:
+                mapping:
+                  pca: '#/components/schemas/PcaRequest'
+                  sammon: '#/components/schemas/SammonRequest'
+                  tsne: '#/components/schemas/TsneRequest'
+                  umap: '#/components/schemas/UmapRequest'
+                propertyName: method
+              oneOf:
+              - $ref: '#/components/schemas/PcaRequest'
+              - $ref: '#/components/schemas/TsneRequest'
+              - $ref: '#/components/schemas/UmapRequest'
+              - $ref: '#/components/schemas/SammonRequest'
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+  /v1/reports:
+    post:
+      tags:
+      - Reports
+      summary: Create Report
+      description: Draw several layouts, score them and any made elsewhere, and measure their seed drift.
+      operationId: create_report
+      parameters:
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: Several layouts of one set of vectors, with their scores and seed drift.
+              examples:
+              - projections:
+                - method: pca
+                - method: tsne
+                seeds: 5
+                set: chairs
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                set:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The name of a stored set.
+                  title: Set
+                vectors:
+                  anyOf:
+                  - items:
+                      items:
+                        type: number
+                      type: array
+                    type: array
+                  - type: 'null'
+                  description: Vectors for this job alone, in place of `set`.
+                  title: Vectors
+                k:
+                  anyOf:
+                  - maximum: 5000
+                    minimum: 1
+                    type: integer
+                  - items:
+                      maximum: 5000
+                      minimum: 1
+                      type: integer
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: Neighbourhood sizes, each below n / 2. The default is 5, 10, 20, 50 and 100, as far
+                    as n allows.
+                  title: K
+                pairs:
+                  default: 200000
+                  description: The correlations use all pairs if there are at most this many, and else this many
+                    seeded ones.
+                  maximum: 20000000
+                  minimum: 100
+                  title: Pairs
+                  type: integer
+                exact:
+                  default: false
+                  description: Score every row's neighbours even above 20,000 rows, where a sample is the default.
+                  title: Exact
+                  type: boolean
+                coordinates:
+                  default: true
+                  description: False leaves the coordinates out of the result.
+                  title: Coordinates
+                  type: boolean
+                focus:
+                  description: Two or more labels whose separability to measure, in the original space and in each
+                    layout.
+                  items:
+                    type: string
+                  maxItems: 20
+                  title: Focus
+                  type: array
+                projections:
+                  default:
+                  - method: pca
+                    seed: 0
+                    n_components: 2
+                    drift_start: random
+                  - method: tsne
+                    seed: 0
+                    n_components: 2
+                    init: pca
+                    early_exaggeration: 12.0
+                    learning_rate: auto
+                    reference: false
+                    drift_start: random
+                  - method: umap
+                    seed: 0
+                    n_components: 2
+                    min_dist: 0.1
+                    reference: false
+                    drift_start: random
+                  - method: sammon
+                    seed: 0
+                    n_components: 2
+                    init: pca
+                    max_iter: 500
+                    tol: 1.0e-05
+                    drift_start: random
+                  description: Methods with their options, and layouts made elsewhere. The default is all four methods.
+                  items:
+                    oneOf:
+                    - $ref: '#/components/schemas/PcaEntry'
+                    - $ref: '#/components/schemas/TsneEntry'
+                    - $ref: '#/components/schemas/UmapEntry'
+                    - $ref: '#/components/schemas/SammonEntry'
+                    - $ref: '#/components/schemas/CoordinatesEntry'
+                    - $ref: '#/components/schemas/SetEntry'
+                  maxItems: 50
+                  minItems: 1
+                  title: Projections
+                  type: array
+                seeds:
+                  default: 5
+                  description: Runs for seed drift, the drawn one included. 1 skips drift.
+                  maximum: 50
+                  minimum: 1
+                  title: Seeds
+                  type: integer
+              title: ReportRequest
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+  /v1/jobs/{job_id}/projections/{name}:
+    get:
+      tags:
+      - Reports
+      summary: Read Layout
+      description: A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack.
+      operationId: read_layout
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The layout's name.
+          title: Name
+        description: The layout's name.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - npz
+          - csv
+          - parquet
+          type: string
+          description: The format.
+          default: npz
+          title: Format
+        description: The format.
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/pairs:
+    get:
+      tags:
+      - Reports
+      summary: Read Pairs
+      description: 'An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout.'
+      operationId: read_pairs
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/figures/{name}.{file_format}:
+    get:
+      tags:
+      - Reports
+      summary: Read Figure
+      description: Draw one of a report's figures.
+      operationId: read_figure
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: name
+        in: path
+        required: true
+        schema:
+          enum:
+          - layouts
+          - scores
+          - focus
+          - drift
+          - distances
+          - stress
+          type: string
+          description: The figure.
+          title: Name
+        description: The figure.
+      - name: file_format
+        in: path
+        required: true
+        schema:
+          enum:
+          - png
+          - svg
+          type: string
+          description: The format.
+          title: File Format
+        description: The format.
+      responses:
+        '200':
+          description: The file.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+            image/svg+xml:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs:
+    get:
+      tags:
+      - Jobs
+      summary: List Jobs
+      description: List jobs, newest first, without their results.
+      operationId: list_jobs
+      parameters:
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - queued
+            - running
+            - succeeded
+            - failed
+            - cancelled
+            type: string
+          - type: 'null'
+          description: Only jobs with this status.
+          title: Status
+        description: Only jobs with this status.
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The `next_cursor` of the page before.
+          title: Cursor
+        description: The `next_cursor` of the page before.
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          description: The most entries on the page.
+          default: 100
+          title: Limit
+        description: The most entries on the page.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JobPage'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}:
+    get:
+      tags:
+      - Jobs
+      summary: Read Job
+      description: 'Read a job. With `Prefer: wait=N` the answer comes as soon as the job ends.'
+      operationId: read_job
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - Jobs
+      summary: Delete Job
+      description: Delete a job that has ended, with its results.
+      operationId: delete_job
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      responses:
+        '204':
+          description: Successful Response
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/cancel:
+    post:
+      tags:
+      - Jobs
+      summary: Cancel Job
+      description: Cancel a job. One that has already ended stays as it is.
+      operationId: cancel_job
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /healthz:
+    get:
+      tags:
+      - Operations
+      summary: Health
+      description: 200 while the process is alive.
+      operationId: health
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - Operations
+      summary: Readiness
+      description: 200 once the storage answers and the vector workers are warm. Jobs are accepted before that.
+      operationId: readiness
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /metrics:
+    get:
+      tags:
+      - Operations
+      summary: Metrics
+      description: Metrics for Prometheus.
+      operationId: metrics
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/plain:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/info:
+    get:
+      tags:
+      - Operations
+      summary: Info
+      description: Versions, device and limits.
+      operationId: info
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Info'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+components:
+  schemas:
+    Classes:
+      properties:
+        neighbor_share:
+          type: number
+          title: Neighbor Share
+          description: The share of each labelled row's five nearest that have its label.
+        focus:
+          anyOf:
+          - $ref: '#/components/schemas/Separability'
+          - type: 'null'
+          description: The same question for the `focus` classes, if any were named.
+      additionalProperties: false
+      type: object
+      required:
+      - neighbor_share
+      - focus
+      title: Classes
+      description: How well the labels stand apart in one space.
+      examples:
+      - focus:
+          auc:
+            chair: 0.99
+            sofa: 0.97
+          neighbor_share: 0.91
+        neighbor_share: 0.88
+    CoordinatesEntry:
+      additionalProperties: false
+      description: A layout made elsewhere, to be scored.
+      examples:
+      - coordinates:
+        - - 0
+          - 1
+        - - 0.1
+          - 1
+        - - 1
+          - 0.1
+        - - 1
+          - 0
+        name: mine
+      properties:
+        name:
+          default: supplied
+          description: The layout's name in the result.
+          maxLength: 128
+          pattern: ^[^/\x00-\x1f]+$
+          title: Name
+          type: string
+        coordinates:
+          description: One row for each vector, in the same order, with any number of columns.
+          items:
+            items:
+              type: number
+            type: array
+          title: Coordinates
+          type: array
+      required:
+      - coordinates
+      title: CoordinatesEntry
+      type: object
+    Drift:
+      properties:
+        seeds:
+          items:
+            type: integer
+          type: array
+          title: Seeds
+          description: The drawn layout's seed, then the other runs'.
+        start:
+          type: string
+          enum:
+          - random
+          - jitter
+          title: Start
+          description: How the other runs started.
+        mean:
+          type: number
+          title: Mean
+          description: The mean distance that a point moves, after Procrustes alignment to the drawn layout.
+        relative:
+          type: number
+          title: Relative
+          description: '`mean` divided by the drawn layout''s RMS radius.'
+        raw_mean:
+          type: number
+          title: Raw Mean
+          description: '`mean` without the alignment.'
+        by_label:
+          additionalProperties:
+            type: number
+          type: object
+          title: By Label
+          description: The mean distance that each class's centroid moves, after alignment.
+        raw_by_label:
+          additionalProperties:
+            type: number
+          type: object
+          title: Raw By Label
+          description: '`by_label` without the alignment.'
+      additionalProperties: false
+      type: object
+      required:
+      - seeds
+      - start
+      - mean
+      - relative
+      - raw_mean
+      - by_label
+      - raw_by_label
+      title: Drift
+      description: How far a layout moves when it is drawn again with other seeds. Lengths are in the layout's units.
+      examples:
+      - by_label:
+          cup: 3.2
+        mean: 4.1
+        raw_by_label:
+          cup: 25.1
+        raw_mean: 24.0
+        relative: 0.21
+        seeds:
+        - 0
+        - 1
+        - 2
+        start: random
+    Embedding:
+      properties:
+        embedded:
+          type: integer
+          title: Embedded
+          description: Files whose vector is now in the set.
+        cached:
+          type: integer
+          title: Cached
+          description: How many of those needed no encoding, because the same content had been seen.
+        failed:
+          items:
+            $ref: '#/components/schemas/FailedMesh'
+          type: array
+          title: Failed
+          description: The other files, each with its cause.
+        set:
+          type: string
+          title: Set
+          description: The set's name.
+        n:
+          type: integer
+          title: N
+          description: Rows in the set afterwards.
+        revision:
+          type: integer
+          title: Revision
+          description: The set's revision afterwards.
+      additionalProperties: false
+      type: object
+      required:
+      - embedded
+      - cached
+      - failed
+      - set
+      - n
+      - revision
+      title: Embedding
+      description: The result of a mesh job.
+      examples:
+      - cached: 8
+        embedded: 31
+        failed: []
+        n: 31
+        revision: 1
+        set: chairs
+    FailedMesh:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The file's name, or its path in the archive.
+        detail:
+          type: string
+          title: Detail
+          description: The cause.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - detail
+      title: FailedMesh
+      description: A file that gave no vector.
+      examples:
+      - detail: The file ends after 3 of its 4 faces.
+        id: chair/7.off
+    Health:
+      properties:
+        status:
+          type: string
+          const: ok
+          title: Status
+          description: Always `ok`; anything else is an error response.
+          default: ok
+      additionalProperties: false
+      type: object
+      title: Health
+      description: A probe's answer.
+      examples:
+      - status: ok
+    Info:
+      properties:
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+          description: The versions of truemap and of the libraries that compute.
+        device:
+          type: string
+          title: Device
+          description: 'Where meshes are encoded: `cpu` or `cuda`.'
+        threads:
+          type: integer
+          title: Threads
+          description: Threads for each computation.
+        model:
+          type: string
+          enum:
+          - facebook/dinov2-base
+          - facebook/dinov2-small
+          title: Model
+          description: The encoder for new mesh sets that name none.
+        mesh_suffixes:
+          items:
+            type: string
+          type: array
+          title: Mesh Suffixes
+          description: The endings by which a file in a folder or an archive is taken for a mesh, readable or not.
+        limits:
+          $ref: '#/components/schemas/Limits'
+          description: What it accepts.
+      additionalProperties: false
+      type: object
+      required:
+      - versions
+      - device
+      - threads
+      - model
+      - mesh_suffixes
+      - limits
+      title: Info
+      description: This service.
+      examples:
+      - device: cpu
+        limits:
+          body_bytes: 4294967296
+          dimensions: 65536
+          rows: 2000000
+        mesh_suffixes:
+        - .off
+        - .obj
+        model: facebook/dinov2-base
+        threads: 2
+        versions:
+          truemap: 0.1.0
+    Job:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The job's id.
+        kind:
+          type: string
+          enum:
+          - projection
+          - report
+          - meshes
+          title: Kind
+          description: What it computes.
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+          description: Where it stands.
+        progress:
+          $ref: '#/components/schemas/JobProgress'
+          description: How far it has come.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+          description: When it was accepted.
+        ended_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Ended At
+          description: When it ended.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it failed.
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Report'
+          - $ref: '#/components/schemas/Embedding'
+          - type: 'null'
+          title: Result
+          description: Its answer, once it has succeeded. Lists of jobs leave it out.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - kind
+      - status
+      - progress
+      - created_at
+      title: Job
+      description: A piece of work, which survives a restart of the service.
+      examples:
+      - created_at: '2027-01-02T10:00:00Z'
+        id: 0194269c7d2a3f6b8e1c5a90d4b7e213
+        kind: report
+        progress:
+          fraction: 0.4
+          stage: tsne
+        status: running
+    JobPage:
+      properties:
+        jobs:
+          items:
+            $ref: '#/components/schemas/Job'
+          type: array
+          title: Jobs
+          description: This page's jobs.
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next Cursor
+          description: The `cursor` for the next page, or null on the last.
+      additionalProperties: false
+      type: object
+      required:
+      - jobs
+      - next_cursor
+      title: JobPage
+      description: Jobs, newest first.
+      examples:
+      - jobs:
+        - created_at: '2027-01-02T10:00:00Z'
+          id: 0194269c7d2a3f6b8e1c5a90d4b7e213
+          kind: report
+          progress:
+            fraction: 0.4
+            stage: tsne
+          status: running
+        next_cursor: 0194269c7d2a3f6b8e1c5a90d4b7e213
+    JobProgress:
+      properties:
+        stage:
+          type: string
+          title: Stage
+          description: What it is doing.
+        fraction:
+          type: number
+          title: Fraction
+          description: The share done, from 0 to 1.
+      additionalProperties: false
+      type: object
+      required:
+      - stage
+      - fraction
+      title: JobProgress
+      description: How far a job has come.
+      examples:
+      - fraction: 0.4
+        stage: tsne
+    Limits:
+      properties:
+        body_bytes:
+          type: integer
+          title: Body Bytes
+          description: The size of a request body, and of the arrays in a vector file once unpacked.
+          default: 4294967296
+        json_bytes:
+          type: integer
+          title: Json Bytes
+          description: The size of a JSON body.
+          default: 536870912
+        rows:
+          type: integer
+          title: Rows
+          description: Rows in a set.
+          default: 2000000
+        dimensions:
+          type: integer
+          title: Dimensions
+          description: Numbers in a vector.
+          default: 65536
+        text_length:
+          type: integer
+          title: Text Length
+          description: Characters in an id or a label.
+          default: 1024
+        files:
+          type: integer
+          title: Files
+          description: Files in an upload, and entries in an archive.
+          default: 100000
+        archive_bytes:
+          type: integer
+          title: Archive Bytes
+          description: The size of an archive once unpacked.
+          default: 34359738368
+        mesh_bytes:
+          type: integer
+          title: Mesh Bytes
+          description: The size of one mesh file.
+          default: 1073741824
+        faces:
+          type: integer
+          title: Faces
+          description: Triangles in one mesh, after instancing.
+          default: 20000000
+        mesh_seconds:
+          type: integer
+          title: Mesh Seconds
+          description: Time to read and render one mesh.
+          default: 300
+      additionalProperties: false
+      type: object
+      title: Limits
+      description: What the service accepts. Input past a limit is refused with a message that names it.
+      examples:
+      - body_bytes: 4294967296
+        dimensions: 65536
+        rows: 2000000
+    PcaEntry:
+      additionalProperties: false
+      description: A PCA layout in a report.
+      examples:
+      - method: pca
+        n_components: 2
+      properties:
+        method:
+          const: pca
+          default: pca
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The number of components.
+          minimum: 1
+          title: N Components
+          type: integer
+        name:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[^/\x00-\x1f]+$
+            type: string
+          - type: 'null'
+          description: The layout's name in the result. The default is the method's, numbered where it repeats.
+          title: Name
+        seeds:
+          anyOf:
+          - maximum: 50
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: Runs for this layout's seed drift, in place of the report's `seeds`.
+          title: Seeds
+        drift_start:
+          default: random
+          description: 'How the other runs start: at random, or as the drawn one did with a jitter of their own.'
+          enum:
+          - random
+          - jitter
+          title: Drift Start
+          type: string
+      title: PcaEntry
+      type: object
+    PcaRequest:
+      additionalProperties: false
+      description: One PCA layout and its scores.
+      examples:
+      - ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        method: pca
+        vectors:
+        - - 0.0
+          - 0.1
+          - 0.9
+        - - 0.1
+          - 0.0
+          - 1.0
+        - - 0.9
+          - 0.2
+          - 0.1
+        - - 1.0
+          - 0.1
+          - 0.0
+      properties:
+        method:
+          const: pca
+          default: pca
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The number of components.
+          minimum: 1
+          title: N Components
+          type: integer
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+          title: Ids
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: A class for each row, kept as text, or null.
+          title: Labels
+        metric:
+          anyOf:
+          - enum:
+            - euclidean
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+          title: Metric
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        set:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            type: string
+          - type: 'null'
+          description: The name of a stored set.
+          title: Set
+        vectors:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: Vectors for this job alone, in place of `set`.
+          title: Vectors
+        k:
+          anyOf:
+          - maximum: 5000
+            minimum: 1
+            type: integer
+          - items:
+              maximum: 5000
+              minimum: 1
+              type: integer
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: Neighbourhood sizes, each below n / 2. The default is 5, 10, 20, 50 and 100, as far as n
+            allows.
+          title: K
+        pairs:
+          default: 200000
+          description: The correlations use all pairs if there are at most this many, and else this many seeded
+            ones.
+          maximum: 20000000
+          minimum: 100
+          title: Pairs
+          type: integer
+        exact:
+          default: false
+          description: Score every row's neighbours even above 20,000 rows, where a sample is the default.
+          title: Exact
+          type: boolean
+        coordinates:
+          default: true
+          description: False leaves the coordinates out of the result.
+          title: Coordinates
+          type: boolean
+        focus:
+          description: Two or more labels whose separability to measure, in the original space and in each layout.
+          items:
+            type: string
+          maxItems: 20
+          title: Focus
+          type: array
+      title: PcaRequest
+      type: object
+    Problem:
+      properties:
+        type:
+          type: string
+          title: Type
+          description: 'Always `about:blank`: the status says what kind of problem this is.'
+          default: about:blank
+        title:
+          type: string
+          title: Title
+          description: The status's name.
+        status:
+          type: integer
+          title: Status
+          description: The HTTP status.
+        detail:
+          type: string
+          title: Detail
+          description: The cause and the way out.
+      additionalProperties: false
+      type: object
+      required:
+      - title
+      - status
+      - detail
+      title: Problem
+      description: An error, as RFC 9457 describes.
+      examples:
+      - detail: There is no set named 'chairs'.
+        status: 404
+        title: Not Found
+        type: about:blank
+    Projection:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: The layout's name.
+        method:
+          type: string
+          enum:
+          - pca
+          - tsne
+          - umap
+          - sammon
+          - supplied
+          title: Method
+          description: How it was made.
+        params:
+          additionalProperties: true
+          type: object
+          title: Params
+          description: Every option, with the value that took effect.
+        seconds:
+          type: number
+          title: Seconds
+          description: Time to draw it once, without scores and drift.
+        coordinates:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          title: Coordinates
+          description: One row for each vector. Null if not asked for, above 50,000 rows, or for a scored set.
+        scores:
+          $ref: '#/components/schemas/Scores'
+          description: How faithful it is.
+        drift:
+          anyOf:
+          - $ref: '#/components/schemas/Drift'
+          - type: 'null'
+          description: How much it depends on the seed. Null for one seed, for PCA and for layouts made elsewhere.
+        classes:
+          anyOf:
+          - $ref: '#/components/schemas/Classes'
+          - type: 'null'
+          description: How well the labels stand apart in it. Null without labels.
+        explained_variance_ratio:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Explained Variance Ratio
+          description: 'PCA: each component''s share of the variance.'
+        kl_divergence:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Kl Divergence
+          description: 't-SNE: the final loss.'
+        stress:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Stress
+          description: 'Sammon: the final stress.'
+        stress_by_iteration:
+          anyOf:
+          - items:
+              type: number
+            type: array
+          - type: 'null'
+          title: Stress By Iteration
+          description: 'Sammon: the stress at the start and after each iteration.'
+        stopped:
+          anyOf:
+          - type: string
+            enum:
+            - converged
+            - max_iter
+          - type: 'null'
+          title: Stopped
+          description: 'Sammon: why it stopped.'
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+          description: Why a value is null, and what was adjusted.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - method
+      - params
+      - seconds
+      - scores
+      title: Projection
+      description: One layout and its scores.
+      examples:
+      - coordinates:
+        - - -0.6
+          - 0.1
+        - - -0.7
+          - -0.1
+        - - 0.6
+          - 0.1
+        - - 0.7
+          - -0.1
+        explained_variance_ratio:
+        - 0.98
+        - 0.01
+        method: pca
+        name: pca
+        params:
+          n_components: 2
+          seed: 0
+        scores:
+          continuity:
+            '10': 0.98
+          exact: true
+          pairs: 124750
+          pairs_exact: true
+          pearson: 0.7
+          spearman: 0.72
+          trustworthiness:
+            '10': 0.99
+        seconds: 0.01
+    Provenance:
+      properties:
+        data_sha256:
+          type: string
+          title: Data Sha256
+          description: A hash of the distinct vectors, whatever their order.
+        set:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Set
+          description: The set, or null for vectors sent along.
+        revision:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Revision
+          description: The set's revision when the job was accepted.
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For a mesh set, how its vectors were made.
+        versions:
+          additionalProperties:
+            type: string
+          type: object
+          title: Versions
+          description: The versions of truemap and of the libraries that compute.
+        threads:
+          type: integer
+          title: Threads
+          description: The number of threads.
+      additionalProperties: false
+      type: object
+      required:
+      - data_sha256
+      - set
+      - revision
+      - versions
+      - threads
+      title: Provenance
+      description: What a result was computed from. The same provenance and request give the same result.
+      examples:
+      - data_sha256: 9f86d081...
+        revision: 1
+        set: chairs
+        threads: 2
+        versions:
+          truemap: 0.1.0
+    Recipe:
+      additionalProperties: false
+      description: Everything that decides a mesh's vector. Vectors are comparable only within one recipe.
+      examples:
+      - model: facebook/dinov2-base
+        pose: upright
+        revision: f9e44c814b77203eaa57a6bdbbd535f21ede1415
+        up_axis: z
+        version: 1
+      properties:
+        model:
+          description: The encoder, by its name on Hugging Face.
+          enum:
+          - facebook/dinov2-base
+          - facebook/dinov2-small
+          title: Model
+          type: string
+        revision:
+          description: The commit of the encoder's weights.
+          title: Revision
+          type: string
+        pose:
+          description: '`canonical` turns each mesh to a pose that depends on its shape alone; `upright` keeps it
+            as stored.'
+          enum:
+          - canonical
+          - upright
+          title: Pose
+          type: string
+        up_axis:
+          anyOf:
+          - enum:
+            - x
+            - y
+            - z
+            type: string
+          - type: 'null'
+          description: The axis that points up in the files. Null for `canonical`, which does not depend on it.
+          title: Up Axis
+        version:
+          description: The version of the rendering.
+          title: Version
+          type: integer
+      required:
+      - model
+      - revision
+      - pose
+      - up_axis
+      - version
+      title: Recipe
+      type: object
+    Report:
+      properties:
+        n:
+          type: integer
+          title: N
+          description: Rows.
+        n_distinct:
+          type: integer
+          title: N Distinct
+          description: Distinct vectors. Each counts once in a score.
+        dim:
+          type: integer
+          title: Dim
+          description: Numbers in each vector.
+        metric:
+          type: string
+          enum:
+          - euclidean
+          - cosine
+          title: Metric
+          description: How original distances were measured.
+        ids:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Ids
+          description: The rows' ids. Null above 50,000 rows.
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Labels
+          description: The rows' labels. Null without labels, or above 50,000 rows.
+        classes:
+          anyOf:
+          - $ref: '#/components/schemas/Classes'
+          - type: 'null'
+          description: How well the labels stand apart in the original space. Null without labels.
+        projections:
+          items:
+            $ref: '#/components/schemas/Projection'
+          type: array
+          title: Projections
+          description: The layouts, in the order asked for.
+        figures:
+          items:
+            type: string
+            enum:
+            - layouts
+            - scores
+            - focus
+            - drift
+            - distances
+            - stress
+          type: array
+          title: Figures
+          description: The figures that can be drawn of this report.
+        provenance:
+          $ref: '#/components/schemas/Provenance'
+          description: What all this was computed from.
+      additionalProperties: false
+      type: object
+      required:
+      - n
+      - n_distinct
+      - dim
+      - metric
+      - ids
+      - labels
+      - classes
+      - projections
+      - figures
+      - provenance
+      title: Report
+      description: Layouts and their scores, in the order of the set's rows.
+      examples:
+      - classes:
+          focus:
+            auc:
+              chair: 0.99
+              sofa: 0.97
+            neighbor_share: 0.91
+          neighbor_share: 0.88
+        dim: 3
+        figures:
+        - layouts
+        - scores
+        - distances
+        ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        metric: euclidean
+        n: 4
+        n_distinct: 4
+        projections:
+        - coordinates:
+          - - -0.6
+            - 0.1
+          - - -0.7
+            - -0.1
+          - - 0.6
+            - 0.1
+          - - 0.7
+            - -0.1
+          explained_variance_ratio:
+          - 0.98
+          - 0.01
+          method: pca
+          name: pca
+          params:
+            n_components: 2
+            seed: 0
+          scores:
+            continuity:
+              '10': 0.98
+            exact: true
+            pairs: 124750
+            pairs_exact: true
+            pearson: 0.7
+            spearman: 0.72
+            trustworthiness:
+              '10': 0.99
+          seconds: 0.01
+        provenance:
+          data_sha256: 9f86d081...
+          revision: 1
+          set: chairs
+          threads: 2
+          versions:
+            truemap: 0.1.0
+    Rows:
+      properties:
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          title: Ids
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          title: Labels
+          description: A class for each row, kept as text, or null.
+        metric:
+          anyOf:
+          - type: string
+            enum:
+            - euclidean
+            - cosine
+          - type: 'null'
+          title: Metric
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        vectors:
+          items:
+            items:
+              type: number
+            type: array
+          type: array
+          title: Vectors
+          description: One list of finite numbers for each row, all of one length.
+      additionalProperties: false
+      type: object
+      required:
+      - vectors
+      title: Rows
+      description: Rows of a set.
+      examples:
+      - ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        vectors:
+        - - 0.0
+          - 0.1
+          - 0.9
+        - - 0.1
+          - 0.0
+          - 1.0
+        - - 0.9
+          - 0.2
+          - 0.1
+        - - 1.0
+          - 0.1
+          - 0.0
+    SammonEntry:
+      additionalProperties: false
+      description: A Sammon layout in a report.
+      examples:
+      - max_iter: 500
+        method: sammon
+      properties:
+        method:
+          const: sammon
+          default: sammon
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        init:
+          default: pca
+          description: The start.
+          enum:
+          - pca
+          - random
+          title: Init
+          type: string
+        max_iter:
+          default: 500
+          description: The most iterations.
+          maximum: 100000
+          minimum: 1
+          title: Max Iter
+          type: integer
+        tol:
+          default: 1.0e-05
+          description: Stop once an iteration lowers the stress by less than this share of it, on average over ten.
+          maximum: 1
+          minimum: 0
+          title: Tol
+          type: number
+        name:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[^/\x00-\x1f]+$
+            type: string
+          - type: 'null'
+          description: The layout's name in the result. The default is the method's, numbered where it repeats.
+          title: Name
+        seeds:
+          anyOf:
+          - maximum: 50
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: Runs for this layout's seed drift, in place of the report's `seeds`.
+          title: Seeds
+        drift_start:
+          default: random
+          description: 'How the other runs start: at random, or as the drawn one did with a jitter of their own.'
+          enum:
+          - random
+          - jitter
+          title: Drift Start
+          type: string
+      title: SammonEntry
+      type: object
+    SammonRequest:
+      additionalProperties: false
+      description: One Sammon layout and its scores.
+      examples:
+      - method: sammon
+        set: chairs
+      properties:
+        method:
+          const: sammon
+          default: sammon
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        init:
+          default: pca
+          description: The start.
+          enum:
+          - pca
+          - random
+          title: Init
+          type: string
+        max_iter:
+          default: 500
+          description: The most iterations.
+          maximum: 100000
+          minimum: 1
+          title: Max Iter
+          type: integer
+        tol:
+          default: 1.0e-05
+          description: Stop once an iteration lowers the stress by less than this share of it, on average over ten.
+          maximum: 1
+          minimum: 0
+          title: Tol
+          type: number
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+          title: Ids
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: A class for each row, kept as text, or null.
+          title: Labels
+        metric:
+          anyOf:
+          - enum:
+            - euclidean
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+          title: Metric
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        set:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            type: string
+          - type: 'null'
+          description: The name of a stored set.
+          title: Set
+        vectors:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: Vectors for this job alone, in place of `set`.
+          title: Vectors
+        k:
+          anyOf:
+          - maximum: 5000
+            minimum: 1
+            type: integer
+          - items:
+              maximum: 5000
+              minimum: 1
+              type: integer
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: Neighbourhood sizes, each below n / 2. The default is 5, 10, 20, 50 and 100, as far as n
+            allows.
+          title: K
+        pairs:
+          default: 200000
+          description: The correlations use all pairs if there are at most this many, and else this many seeded
+            ones.
+          maximum: 20000000
+          minimum: 100
+          title: Pairs
+          type: integer
+        exact:
+          default: false
+          description: Score every row's neighbours even above 20,000 rows, where a sample is the default.
+          title: Exact
+          type: boolean
+        coordinates:
+          default: true
+          description: False leaves the coordinates out of the result.
+          title: Coordinates
+          type: boolean
+        focus:
+          description: Two or more labels whose separability to measure, in the original space and in each layout.
+          items:
+            type: string
+          maxItems: 20
+          title: Focus
+          type: array
+      title: SammonRequest
+      type: object
+    Scores:
+      properties:
+        trustworthiness:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Trustworthiness
+          description: 'By k: 1 if every drawn neighbour is a true one, about 0.5 at random.'
+        continuity:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Continuity
+          description: 'By k: 1 if every true neighbour is drawn as one, about 0.5 at random.'
+        exact:
+          type: boolean
+          title: Exact
+          description: Whether those two cover every row, and not a sample.
+        trustworthiness_interval:
+          anyOf:
+          - additionalProperties:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: object
+          - type: 'null'
+          title: Trustworthiness Interval
+          description: By k, the 95% interval where rows were sampled.
+        continuity_interval:
+          anyOf:
+          - additionalProperties:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: object
+          - type: 'null'
+          title: Continuity Interval
+          description: By k, the 95% interval where rows were sampled.
+        spearman:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Spearman
+          description: The rank correlation of original and drawn distances.
+        pearson:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pearson
+          description: The linear correlation of original and drawn distances.
+        pairs:
+          type: integer
+          title: Pairs
+          description: The number of pairs behind the correlations.
+        pairs_exact:
+          type: boolean
+          title: Pairs Exact
+          description: Whether those are all the pairs, and not a sample.
+        spearman_interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Spearman Interval
+          description: The 95% interval where pairs were sampled.
+        pearson_interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Pearson Interval
+          description: The 95% interval where pairs were sampled.
+      additionalProperties: false
+      type: object
+      required:
+      - trustworthiness
+      - continuity
+      - exact
+      - spearman
+      - pearson
+      - pairs
+      - pairs_exact
+      title: Scores
+      description: How faithful a layout is. A score that is undefined is null, and a note says why.
+      examples:
+      - continuity:
+          '10': 0.98
+        exact: true
+        pairs: 124750
+        pairs_exact: true
+        pearson: 0.7
+        spearman: 0.72
+        trustworthiness:
+          '10': 0.99
+    Separability:
+      properties:
+        neighbor_share:
+          type: number
+          title: Neighbor Share
+          description: Among those classes' rows alone, the share of each row's five nearest that have its label.
+        auc:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Auc
+          description: 'Each class against the other focus classes: the cross-validated AUC of a logistic regression.'
+      additionalProperties: false
+      type: object
+      required:
+      - neighbor_share
+      - auc
+      title: Separability
+      description: How well the `focus` classes stand apart from each other in one space.
+      examples:
+      - auc:
+          chair: 0.99
+          sofa: 0.97
+        neighbor_share: 0.91
+    SetChange:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: The set's name.
+        n:
+          type: integer
+          title: N
+          description: Rows.
+        dim:
+          type: integer
+          title: Dim
+          description: Numbers in each vector.
+        metric:
+          type: string
+          enum:
+          - euclidean
+          - cosine
+          title: Metric
+          description: How distances are measured.
+        revision:
+          type: integer
+          title: Revision
+          description: Goes up by one with each write that changes the set.
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+          description: When the set last changed.
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For a mesh set, how its vectors were made.
+        failed:
+          items:
+            $ref: '#/components/schemas/FailedMesh'
+          type: array
+          title: Failed
+          description: Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted.
+        added:
+          type: integer
+          title: Added
+          description: New rows.
+          default: 0
+        unchanged:
+          type: integer
+          title: Unchanged
+          description: Rows that were already there with the same content.
+          default: 0
+        replaced:
+          type: integer
+          title: Replaced
+          description: Rows that were overwritten.
+          default: 0
+        deleted:
+          type: integer
+          title: Deleted
+          description: Rows that were removed.
+          default: 0
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - n
+      - dim
+      - metric
+      - revision
+      - updated_at
+      title: SetChange
+      description: A set after a write, and what the write did.
+      examples:
+      - added: 2
+        dim: 3
+        metric: euclidean
+        n: 6
+        name: chairs
+        revision: 2
+        updated_at: '2027-01-02T10:00:00Z'
+    SetEntry:
+      additionalProperties: false
+      description: Another stored set with the same ids, such as a reduced copy, to be scored as a layout.
+      examples:
+      - name: pca-64
+        set: chairs-64
+      properties:
+        name:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[^/\x00-\x1f]+$
+            type: string
+          - type: 'null'
+          description: The layout's name in the result. The default is the set's.
+          title: Name
+        set:
+          description: The set. It is joined by id, and measured under the first set's metric.
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          title: Set
+          type: string
+      required:
+      - set
+      title: SetEntry
+      type: object
+    SetInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: The set's name.
+        n:
+          type: integer
+          title: N
+          description: Rows.
+        dim:
+          type: integer
+          title: Dim
+          description: Numbers in each vector.
+        metric:
+          type: string
+          enum:
+          - euclidean
+          - cosine
+          title: Metric
+          description: How distances are measured.
+        revision:
+          type: integer
+          title: Revision
+          description: Goes up by one with each write that changes the set.
+        updated_at:
+          type: string
+          format: date-time
+          title: Updated At
+          description: When the set last changed.
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For a mesh set, how its vectors were made.
+        failed:
+          items:
+            $ref: '#/components/schemas/FailedMesh'
+          type: array
+          title: Failed
+          description: Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - n
+      - dim
+      - metric
+      - revision
+      - updated_at
+      title: SetInfo
+      description: A stored set.
+      examples:
+      - dim: 3
+        metric: euclidean
+        n: 4
+        name: chairs
+        revision: 1
+        updated_at: '2027-01-02T10:00:00Z'
+    SetPage:
+      properties:
+        sets:
+          items:
+            $ref: '#/components/schemas/SetInfo'
+          type: array
+          title: Sets
+          description: This page's sets.
+        next_cursor:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Next Cursor
+          description: The `cursor` for the next page, or null on the last.
+      additionalProperties: false
+      type: object
+      required:
+      - sets
+      - next_cursor
+      title: SetPage
+      description: Sets, by name.
+      examples:
+      - next_cursor: chairs
+        sets:
+        - dim: 3
+          metric: euclidean
+          n: 4
+          name: chairs
+          revision: 1
+          updated_at: '2027-01-02T10:00:00Z'
+    TsneEntry:
+      additionalProperties: false
+      description: A t-SNE layout in a report.
+      examples:
+      - method: tsne
+        perplexity: 30
+        seed: 0
+      properties:
+        method:
+          const: tsne
+          default: tsne
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        perplexity:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: number
+          - type: 'null'
+          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less.
+          title: Perplexity
+        init:
+          default: pca
+          description: The start.
+          enum:
+          - pca
+          - random
+          title: Init
+          type: string
+        max_iter:
+          anyOf:
+          - maximum: 100000
+            minimum: 250
+            type: integer
+          - type: 'null'
+          description: Iterations. The default is 750, or 1,000 with `reference`.
+          title: Max Iter
+        early_exaggeration:
+          default: 12.0
+          description: How much stronger attraction is in the first 250 iterations.
+          maximum: 1000
+          minimum: 1
+          title: Early Exaggeration
+          type: number
+        learning_rate:
+          anyOf:
+          - exclusiveMinimum: 0
+            maximum: 1000000.0
+            type: number
+          - const: auto
+            type: string
+          default: auto
+          description: The step size, on scikit-learn's scale. `auto` grows with the number of rows.
+          title: Learning Rate
+        reference:
+          default: false
+          description: Run scikit-learn's t-SNE instead of the fast one.
+          title: Reference
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[^/\x00-\x1f]+$
+            type: string
+          - type: 'null'
+          description: The layout's name in the result. The default is the method's, numbered where it repeats.
+          title: Name
+        seeds:
+          anyOf:
+          - maximum: 50
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: Runs for this layout's seed drift, in place of the report's `seeds`.
+          title: Seeds
+        drift_start:
+          default: random
+          description: 'How the other runs start: at random, or as the drawn one did with a jitter of their own.'
+          enum:
+          - random
+          - jitter
+          title: Drift Start
+          type: string
+      title: TsneEntry
+      type: object
+    TsneRequest:
+      additionalProperties: false
+      description: One t-SNE layout and its scores.
+      examples:
+      - method: tsne
+        perplexity: 30
+        set: chairs
+      properties:
+        method:
+          const: tsne
+          default: tsne
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        perplexity:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: number
+          - type: 'null'
+          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less.
+          title: Perplexity
+        init:
+          default: pca
+          description: The start.
+          enum:
+          - pca
+          - random
+          title: Init
+          type: string
+        max_iter:
+          anyOf:
+          - maximum: 100000
+            minimum: 250
+            type: integer
+          - type: 'null'
+          description: Iterations. The default is 750, or 1,000 with `reference`.
+          title: Max Iter
+        early_exaggeration:
+          default: 12.0
+          description: How much stronger attraction is in the first 250 iterations.
+          maximum: 1000
+          minimum: 1
+          title: Early Exaggeration
+          type: number
+        learning_rate:
+          anyOf:
+          - exclusiveMinimum: 0
+            maximum: 1000000.0
+            type: number
+          - const: auto
+            type: string
+          default: auto
+          description: The step size, on scikit-learn's scale. `auto` grows with the number of rows.
+          title: Learning Rate
+        reference:
+          default: false
+          description: Run scikit-learn's t-SNE instead of the fast one.
+          title: Reference
+          type: boolean
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+          title: Ids
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: A class for each row, kept as text, or null.
+          title: Labels
+        metric:
+          anyOf:
+          - enum:
+            - euclidean
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+          title: Metric
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        set:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            type: string
+          - type: 'null'
+          description: The name of a stored set.
+          title: Set
+        vectors:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: Vectors for this job alone, in place of `set`.
+          title: Vectors
+        k:
+          anyOf:
+          - maximum: 5000
+            minimum: 1
+            type: integer
+          - items:
+              maximum: 5000
+              minimum: 1
+              type: integer
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: Neighbourhood sizes, each below n / 2. The default is 5, 10, 20, 50 and 100, as far as n
+            allows.
+          title: K
+        pairs:
+          default: 200000
+          description: The correlations use all pairs if there are at most this many, and else this many seeded
+            ones.
+          maximum: 20000000
+          minimum: 100
+          title: Pairs
+          type: integer
+        exact:
+          default: false
+          description: Score every row's neighbours even above 20,000 rows, where a sample is the default.
+          title: Exact
+          type: boolean
+        coordinates:
+          default: true
+          description: False leaves the coordinates out of the result.
+          title: Coordinates
+          type: boolean
+        focus:
+          description: Two or more labels whose separability to measure, in the original space and in each layout.
+          items:
+            type: string
+          maxItems: 20
+          title: Focus
+          type: array
+      title: TsneRequest
+      type: object
+    UmapEntry:
+      additionalProperties: false
+      description: A UMAP layout in a report.
+      examples:
+      - method: umap
+        min_dist: 0.1
+        n_neighbors: 15
+        seed: 42
+      properties:
+        method:
+          const: umap
+          default: umap
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        n_neighbors:
+          anyOf:
+          - maximum: 1000
+            minimum: 2
+            type: integer
+          - type: 'null'
+          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
+            is less.
+          title: N Neighbors
+        min_dist:
+          default: 0.1
+          description: How tightly points may pack.
+          maximum: 1
+          minimum: 0
+          title: Min Dist
+          type: number
+        init:
+          anyOf:
+          - enum:
+            - recursive
+            - spectral
+            - pca
+            - random
+            type: string
+          - type: 'null'
+          description: The start. The default is `recursive`, or `spectral` with `reference`.
+          title: Init
+        n_epochs:
+          anyOf:
+          - maximum: 100000
+            minimum: 11
+            type: integer
+          - type: 'null'
+          description: Passes over the graph. The default is 500, or 200 above 10,000 rows.
+          title: N Epochs
+        reference:
+          default: false
+          description: Run umap-learn's 0.5 layout, on its own neighbour graph, instead of the fast one.
+          title: Reference
+          type: boolean
+        name:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[^/\x00-\x1f]+$
+            type: string
+          - type: 'null'
+          description: The layout's name in the result. The default is the method's, numbered where it repeats.
+          title: Name
+        seeds:
+          anyOf:
+          - maximum: 50
+            minimum: 1
+            type: integer
+          - type: 'null'
+          description: Runs for this layout's seed drift, in place of the report's `seeds`.
+          title: Seeds
+        drift_start:
+          default: random
+          description: 'How the other runs start: at random, or as the drawn one did with a jitter of their own.'
+          enum:
+          - random
+          - jitter
+          title: Drift Start
+          type: string
+      title: UmapEntry
+      type: object
+    UmapRequest:
+      additionalProperties: false
+      description: One UMAP layout and its scores.
+      examples:
+      - method: umap
+        n_neighbors: 15
+        set: chairs
+      properties:
+        method:
+          const: umap
+          default: umap
+          description: The method.
+          title: Method
+          type: string
+        seed:
+          default: 0
+          description: Seeds every random choice.
+          exclusiveMaximum: 2147483648
+          minimum: 0
+          title: Seed
+          type: integer
+        n_components:
+          default: 2
+          description: The layout's dimension.
+          maximum: 3
+          minimum: 2
+          title: N Components
+          type: integer
+        n_neighbors:
+          anyOf:
+          - maximum: 1000
+            minimum: 2
+            type: integer
+          - type: 'null'
+          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
+            is less.
+          title: N Neighbors
+        min_dist:
+          default: 0.1
+          description: How tightly points may pack.
+          maximum: 1
+          minimum: 0
+          title: Min Dist
+          type: number
+        init:
+          anyOf:
+          - enum:
+            - recursive
+            - spectral
+            - pca
+            - random
+            type: string
+          - type: 'null'
+          description: The start. The default is `recursive`, or `spectral` with `reference`.
+          title: Init
+        n_epochs:
+          anyOf:
+          - maximum: 100000
+            minimum: 11
+            type: integer
+          - type: 'null'
+          description: Passes over the graph. The default is 500, or 200 above 10,000 rows.
+          title: N Epochs
+        reference:
+          default: false
+          description: Run umap-learn's 0.5 layout, on its own neighbour graph, instead of the fast one.
+          title: Reference
+          type: boolean
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+          title: Ids
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: A class for each row, kept as text, or null.
+          title: Labels
+        metric:
+          anyOf:
+          - enum:
+            - euclidean
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+          title: Metric
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        set:
+          anyOf:
+          - maxLength: 128
+            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            type: string
+          - type: 'null'
+          description: The name of a stored set.
+          title: Set
+        vectors:
+          anyOf:
+          - items:
+              items:
+                type: number
+              type: array
+            type: array
+          - type: 'null'
+          description: Vectors for this job alone, in place of `set`.
+          title: Vectors
+        k:
+          anyOf:
+          - maximum: 5000
+            minimum: 1
+            type: integer
+          - items:
+              maximum: 5000
+              minimum: 1
+              type: integer
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          description: Neighbourhood sizes, each below n / 2. The default is 5, 10, 20, 50 and 100, as far as n
+            allows.
+          title: K
+        pairs:
+          default: 200000
+          description: The correlations use all pairs if there are at most this many, and else this many seeded
+            ones.
+          maximum: 20000000
+          minimum: 100
+          title: Pairs
+          type: integer
+        exact:
+          default: false
+          description: Score every row's neighbours even above 20,000 rows, where a sample is the default.
+          title: Exact
+          type: boolean
+        coordinates:
+          default: true
+          description: False leaves the coordinates out of the result.
+          title: Coordinates
+          type: boolean
+        focus:
+          description: Two or more labels whose separability to measure, in the original space and in each layout.
+          items:
+            type: string
+          maxItems: 20
+          title: Focus
+          type: array
+      title: UmapRequest
+      type: object

@@ -1,0 +1,130 @@
+import csv
+import hashlib
+import json
+import shutil
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from scipy.stats import spearmanr
+
+from tests.service import SMALL_MODEL
+from truemap_client import TruemapError
+from truemap_client.study.claims import judge
+from truemap_client.study.download import modelnet
+from truemap_client.study.sample import Plan, take_sample
+
+DEFAULTS = Plan(source=None, download_url="", quick=False, classes=None, per_class=None, focus=None)
+
+
+def lines(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def princeton(seats, tmp_path):
+    """A local stand-in for the download site. It lists the paths that it was asked for."""
+    shutil.copytree(seats, tmp_path / "site/ModelNet40")
+    shutil.make_archive(tmp_path / "site/ModelNet40", "zip", tmp_path / "site", "ModelNet40")
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            asked.append(self.path)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+def test_the_quick_study_writes_everything_and_its_numbers_agree(truemap, tmp_path):
+    done = truemap("study", "--quick", "--model", SMALL_MODEL)
+    out = tmp_path / "truemap-study"
+    summary = (out / "summary.md").read_text()
+    assert "built in code" in summary and "built in code" in done.stderr
+    assert done.stdout.split("\n\n")[0] in summary
+    assert len(lines(out / "manifest.csv")) == 32
+    assert [path.name[:4] for path in sorted((out / "figures").iterdir())] == [f"fig{n}" for n in range(2, 9)]
+    embeddings = np.load(out / "data/embeddings-32.npy")
+    assert embeddings.shape == (32, 384)
+    for line in lines(out / "data/pair-distance-correlation.csv"):
+        layout = np.load(out / f"data/projection-{line['projection']}.npy")
+        assert float(line["spearman"]) == pytest.approx(
+            spearmanr(pdist(embeddings), pdist(layout))[0], abs=1e-4
+        )
+    counts = {
+        name: len(lines(out / f"data/{name}.csv"))
+        for name in ("trust-continuity", "projection-runtime", "tsne-seed-instability")
+    }
+    assert counts == {"trust-continuity": 8, "projection-runtime": 4, "tsne-seed-instability": 4}
+    assert len(lines(out / "data/sammon-stress-by-iter.csv")) > 10
+    assert set(np.load(out / "data/pair-distances.npz")) == {
+        "a",
+        "b",
+        "original",
+        "pca",
+        "tsne",
+        "umap",
+        "sammon",
+    }
+
+
+def test_modelnet_is_downloaded_once(truemap, princeton, seats, tmp_path):
+    url, asked = princeton
+    options = ["study", "--download-url", f"{url}/ModelNet40.zip", "--model", SMALL_MODEL, "--json"]
+    done = truemap(*options)
+    assert "lack the classes bed, car" in done.stderr
+    assert len(json.loads(done.stdout)["claims"]) == 8
+    for line in lines(tmp_path / "truemap-study/manifest.csv"):
+        assert line["sha256"] == hashlib.sha256((seats / line["id"]).read_bytes()).hexdigest()
+    again = json.loads(truemap(*options, "--reference", "--classes", "chair,sofa,stool").stdout)["report"]
+    assert (again["n"], again["projections"][1]["params"]["reference"]) == (6, True)
+    assert asked == ["/ModelNet40.zip"]
+
+
+@pytest.mark.parametrize(("path", "cause"), [("/absent.zip", "404"), ("/", "not a zip archive")])
+def test_a_failed_download_is_not_kept(princeton, tmp_path, monkeypatch, path, cause):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with pytest.raises(TruemapError, match=cause):
+        modelnet(princeton[0] + path)
+    assert list((tmp_path / "cache/truemap").iterdir()) == []
+
+
+@pytest.mark.parametrize("packing", [None, "zip", "xztar"])
+def test_the_sample_is_the_first_train_files_of_the_classes_that_there_are(tmp_path, packing):
+    for path in [
+        "chair/test/a.off",
+        "chair/train/c.off",
+        "chair/train/b.off",
+        "chair/train/d.off",
+        "newt/z.obj",
+        "newt/notes.txt",
+    ]:
+        (tmp_path / "tree" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "tree" / path).write_text(path)
+    source = tmp_path / (
+        shutil.make_archive(tmp_path / "packed", packing, tmp_path / "tree") if packing else "tree"
+    )
+    with take_sample(replace(DEFAULTS, source=source, per_class=2), [".off", ".obj"]) as sample:
+        assert [file.read_text() for file in sample.files.values()] == list(sample.files)
+        assert list(sample.files) == ["chair/train/b.off", "chair/train/c.off", "newt/z.obj"]
+        assert sample.focus == ["chair", "newt"]
+        assert "The classes used are chair, newt." in sample.remarks[0]
+
+
+def test_claims_follow_the_numbers_and_not_the_methods_names(client, study_vectors):
+    seats = ["chair", "sofa", "multiseat", "bed"]
+    report = client.report(study_vectors["vectors"], labels=study_vectors["labels"], focus=seats, seeds=2)
+    drifts = [report["tsne"].drift, replace(report["tsne"].drift, start="jitter")]
+    outcomes = [claim.outcome for claim in judge(report, drifts)]
+    assert outcomes[1:] == ["held"] * 6 + ["failed"]
+    pca, tsne, umap, sammon = report.projections
+    traded = [replace(sammon, name="tsne"), replace(tsne, name="sammon")]
+    outcomes = [claim.outcome for claim in judge(replace(report, projections=[pca, umap, *traded]), drifts)]
+    assert (outcomes[0], outcomes[2], outcomes[-1]) == ("failed", "failed", "held")

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from tests.cases import blobs, layouts, numeric_gradient, sammon_stress
+from truemap.projections import sammon
+from truemap.projections.sammon_stress import stress_and_gradient
+
+
+def test_stress_worked_by_hand():
+    # A 3-4-5 triangle drawn on a line at 0, 3 and -4: only the 5 is wrong, drawn as 7.
+    distances = np.array([[0.0, 3, 4], [3, 0, 5], [4, 5, 0]])
+    stress, _ = stress_and_gradient(distances, np.array([[0.0, 0], [3, 0], [-4, 0]]), None)
+    assert stress / distances.sum() == pytest.approx((7 - 5) ** 2 / 5 / (3 + 4 + 5))
+
+
+@pytest.mark.parametrize("anchored", [False, True])
+@pytest.mark.parametrize("dim", [2, 3])
+def test_the_gradient_is_the_numeric_one(rng, dim, anchored):
+    original, layout = rng.standard_normal((12, 6)), rng.standard_normal((12, dim))
+    anchors = rng.standard_normal((7, dim)) if anchored else None
+    distances = cdist(original, rng.standard_normal((7, 6)) if anchored else original)
+    expected = numeric_gradient(lambda at: stress_and_gradient(distances, at, anchors)[0], layout)
+    assert stress_and_gradient(distances, layout, anchors)[1] == pytest.approx(expected, rel=1e-5, abs=1e-6)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_the_studys_stress_falls_to_its_target(study_vectors, metric):
+    [layout] = layouts(study_vectors["vectors"], "sammon", metric=metric)
+    assert (np.diff(layout.stress_by_iteration) <= 0).all()
+    assert sammon_stress(study_vectors["vectors"], layout.coordinates) <= 0.1245
+    assert layout.stopped == "converged"
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"init": "random"}, {"n_components": 3}, {"max_iter": 1}, {"max_iter": 30}]
+)
+def test_the_reported_stress_is_the_layouts_and_never_rises(options):
+    vectors = blobs()[0] * 1000
+    [layout] = layouts(vectors, {"method": "sammon", **options})
+    assert layout.stress == pytest.approx(sammon_stress(vectors, layout.coordinates), rel=1e-4)
+    assert (np.diff(layout.stress_by_iteration) <= 0).all()
+    if "max_iter" in options:
+        assert (layout.stopped, len(layout.stress_by_iteration)) == ("max_iter", options["max_iter"] + 1)
+
+
+def test_a_plane_is_drawn_as_it_is(rng):
+    plane = rng.standard_normal((80, 2)) @ np.linalg.qr(rng.standard_normal((9, 2)))[0].T
+    assert layouts(plane, "sammon")[0].stress < 1e-8
+
+
+def test_landmarks_end_within_two_percent_of_the_dense_stress(shared, monkeypatch):
+    vectors = np.load(shared / "fashion-3000.npz")["vectors"].astype(float)
+    [dense] = layouts(vectors, "sammon", k=5)
+    for constant, value in {"DENSE_ROWS": 0, "LANDMARKS": 600, "PLACED_AT_ONCE": 1000}.items():
+        monkeypatch.setattr(sammon, constant, value)
+    [sparse] = layouts(vectors, "sammon", k=5)
+    assert "landmarks" in sparse.notes[0]
+    assert sammon_stress(vectors, sparse.coordinates) <= 1.02 * dense.stress

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist, squareform
+from sklearn.datasets import load_digits
+from sklearn.manifold import TSNE, trustworthiness
+from sklearn.manifold._t_sne import _joint_probabilities
+
+from tests.cases import layouts, numeric_gradient
+from truemap.contract.progress import silent
+from truemap.projections import tsne_repulsion
+from truemap.projections.tsne import divergence, gradient
+from truemap.projections.tsne_affinity import affinities
+from truemap.projections.tsne_repulsion import directly, on_a_grid
+from truemap.space.points import Points
+
+
+def dense_divergence(affinity, axes):
+    weights = 1 / (1 + pdist(axes.T, "sqeuclidean"))
+    p, q = squareform(affinity.toarray(), checks=False), weights / (2 * weights.sum())
+    return 2 * (p[p > 0] * np.log(p[p > 0] / q[p > 0])).sum()
+
+
+def test_affinities_are_scikit_learns(rng):
+    array = rng.standard_normal((31, 5))
+    expected = _joint_probabilities(squareform(pdist(array, "sqeuclidean")), 10, 0)
+    assert affinities(Points(array), 10, silent).toarray() == pytest.approx(squareform(expected), abs=1e-6)
+
+
+@pytest.mark.parametrize("dim", [2, 3])
+def test_the_gradient_is_the_numeric_one(rng, dim):
+    affinity = affinities(Points(rng.standard_normal((25, 6))), 4, silent)
+    axes = rng.standard_normal((dim, 25))
+    assert divergence(affinity, axes) == pytest.approx(dense_divergence(affinity, axes), rel=1e-5)
+    expected = numeric_gradient(lambda at: dense_divergence(affinity, at), axes)
+    assert gradient(affinity, axes) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("width", [1e-4, 3, 30])
+def test_the_grid_gives_the_direct_repulsion(rng, width):
+    axes = (width * rng.standard_normal((2, 3000))).astype(np.float32)
+    (push, total), (true_push, true_total) = on_a_grid(axes), directly(axes[0], axes[1], None)
+    assert total == pytest.approx(true_total, rel=2e-3)
+    assert np.linalg.norm(push - true_push) < 0.1 * np.linalg.norm(true_push)
+
+
+def test_the_grid_draws_as_good_a_layout(monkeypatch):
+    digits = load_digits().data
+    [direct] = layouts(digits, "tsne", k=10)
+    monkeypatch.setattr(tsne_repulsion, "GRID_FROM", 0)
+    [gridded] = layouts(digits, "tsne", k=10)
+    assert gridded.coordinates != direct.coordinates
+    assert gridded.scores.trustworthiness[10] >= direct.scores.trustworthiness[10] - 0.002
+
+
+def test_the_studys_trustworthiness(study_vectors):
+    [layout] = layouts(study_vectors["vectors"], "tsne")
+    assert layout.scores.trustworthiness[10] >= 0.987
+
+
+@pytest.mark.parametrize("n", [40, 300])
+def test_it_is_as_trustworthy_as_scikit_learns(n):
+    digits = load_digits().data[:n] + np.random.default_rng(0).random((n, 64))
+    [ours] = layouts(digits, "tsne", k=5)
+    theirs = TSNE(perplexity=ours.params["perplexity"], random_state=0).fit_transform(digits)
+    assert ours.scores.trustworthiness[5] >= trustworthiness(digits, theirs, n_neighbors=5) - 0.005
