@@ -243,7 +243,9 @@ paths:
       description: 'Add rows, creating the set if need be.
 
 
-        A known id with the same content changes nothing. With other content it is a 409, and no row is added.'
+        A known id with the same content changes nothing. With other content it is a 409, and no row is added.
+
+        `from_check` adds the rows that a check kept: once, and with a 409 if the set has changed since the check.'
       operationId: append_rows
       parameters:
       - name: name
@@ -297,81 +299,9 @@ paths:
         content:
           application/json:
             schema:
-              additionalProperties: false
-              description: Rows of a set.
-              examples:
-              - ids:
-                - a
-                - b
-                - c
-                - d
-                labels:
-                - cup
-                - cup
-                - bed
-                - bed
-                vectors:
-                - - 0.0
-                  - 0.1
-                  - 0.9
-                - - 0.1
-                  - 0.0
-                  - 1.0
-                - - 0.9
-                  - 0.2
-                  - 0.1
-                - - 1.0
-                  - 0.1
-                  - 0.0
-              properties:
-                ids:
-                  anyOf:
-                  - items:
-                      anyOf:
-                      - type: string
-                      - type: integer
-                    type: array
-                  - type: 'null'
-                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
-                  title: Ids
-                labels:
-                  anyOf:
-                  - items:
-                      anyOf:
-                      - type: string
-                      - type: integer
-                      - type: 'null'
-                    type: array
-                  - type: 'null'
-                  description: A class for each row, kept as text, or null.
-                  title: Labels
-                metric:
-                  anyOf:
-                  - enum:
-                    - euclidean
-                    - cosine
-                    type: string
-                  - type: 'null'
-                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
-                    `euclidean`.'
-                  title: Metric
-                recipe:
-                  anyOf:
-                  - $ref: '#/components/schemas/Recipe'
-                  - type: 'null'
-                  description: For vectors of meshes, how they were made.
-                vectors:
-                  description: One list of finite numbers for each row, all of one length.
-                  items:
-                    items:
-                      type: number
-                    type: array
-                  title: Vectors
-                  type: array
-              required:
-              - vectors
-              title: Rows
-              type: object
+              oneOf:
+              - $ref: '#/components/schemas/Rows'
+              - $ref: '#/components/schemas/FromCheck'
           multipart/form-data:
             schema:
               type: object
@@ -1142,6 +1072,348 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/checks:
+    post:
+      tags:
+      - Checks
+      summary: Create Check
+      description: Find a batch's duplicates and leaks, audit a copy of it, and judge it by rules.
+      operationId: create_check
+      parameters:
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: A batch to check for duplicates and leaks, and the rules that it must meet.
+              examples:
+              - against: catalog
+                min_similarity: 0.98
+                require:
+                  duplicate_rate:
+                    max: 0.01
+                set: incoming
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                set:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The name of a stored set.
+                  title: Set
+                vectors:
+                  anyOf:
+                  - items:
+                      items:
+                        type: number
+                      type: array
+                    type: array
+                  - type: 'null'
+                  description: Vectors for this job alone, in place of `set`.
+                  title: Vectors
+                min_similarity:
+                  anyOf:
+                  - maximum: 1
+                    minimum: -1
+                    type: number
+                  - type: 'null'
+                  description: At this cosine or above, whatever the set's metric.
+                  title: Min Similarity
+                max_distance:
+                  anyOf:
+                  - maximum: 1.0e+153
+                    minimum: 0
+                    type: number
+                  - type: 'null'
+                  description: At this distance or below, in the set's metric.
+                  title: Max Distance
+                against:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: A catalogue set. Rows that match one of its rows are leaks.
+                  title: Against
+                create_against:
+                  default: false
+                  description: Take `against` for empty if it does not exist yet, as on a pipeline's first run.
+                  title: Create Against
+                  type: boolean
+                id_prefix:
+                  default: ''
+                  description: Put before every id of the batch, in the result and in the catalogue.
+                  maxLength: 256
+                  title: Id Prefix
+                  type: string
+                projection:
+                  anyOf:
+                  - oneOf:
+                    - $ref: '#/components/schemas/PcaEntry'
+                    - $ref: '#/components/schemas/TsneEntry'
+                    - $ref: '#/components/schemas/UmapEntry'
+                    - $ref: '#/components/schemas/SammonEntry'
+                    - $ref: '#/components/schemas/CoordinatesEntry'
+                    - $ref: '#/components/schemas/SetEntry'
+                  - type: 'null'
+                  description: A layout or another set to score, and to audit for the duplicates that it loses and
+                    invents.
+                  title: Projection
+                copy_threshold:
+                  anyOf:
+                  - $ref: '#/components/schemas/Threshold'
+                  - type: 'null'
+                  description: Where to judge `projection`. By default a set is judged at the check's threshold,
+                    and a plot at its best.
+                k:
+                  anyOf:
+                  - maximum: 5000
+                    minimum: 1
+                    type: integer
+                  - type: 'null'
+                  description: The neighbourhood size for the projection's scores. The default is 10, or less for
+                    a small set.
+                  title: K
+                reduction:
+                  anyOf:
+                  - $ref: '#/components/schemas/ReductionGoal'
+                  - type: 'null'
+                  description: Also find the fewest PCA dimensions that keep the duplicates this well.
+                require:
+                  additionalProperties:
+                    $ref: '#/components/schemas/Bounds'
+                  description: The rules. Without any, there must be no duplicates and no leaks.
+                  propertyNames:
+                    enum:
+                    - duplicate_rate
+                    - leak_rate
+                    - failure_rate
+                    - trustworthiness
+                    - continuity
+                    - neighbor_recall
+                    - spearman
+                    - seed_drift
+                    - duplicate_recall
+                    - duplicate_precision
+                  title: Require
+                  type: object
+              title: CheckRequest
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+  /v1/jobs/{job_id}/pairs/{name}.csv:
+    get:
+      tags:
+      - Checks
+      summary: Read Pair List
+      description: The whole of one of a check's lists of pairs, closest first.
+      operationId: read_pair_list
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: name
+        in: path
+        required: true
+        schema:
+          enum:
+          - duplicates
+          - leaks
+          - lost
+          - invented
+          type: string
+          description: The list.
+          title: Name
+        description: The list.
+      responses:
+        '200':
+          description: The file.
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/sets/{name}/calibrations:
+    post:
+      tags:
+      - Checks
+      summary: Calibrate Set
+      description: Measure which threshold finds changed copies of a mesh set's meshes, and make it the set's default.
+      operationId: calibrate_set
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: How to calibrate a mesh set's threshold.
+              examples:
+              - sample: 40
+                seed: 0
+              properties:
+                sample:
+                  default: 40
+                  description: How many meshes to change. Each is embedded five more times.
+                  maximum: 2000
+                  minimum: 1
+                  title: Sample
+                  type: integer
+                seed:
+                  default: 0
+                  description: Seeds the sample and the changes.
+                  exclusiveMaximum: 2147483648
+                  minimum: 0
+                  title: Seed
+                  type: integer
+              title: CalibrationRequest
+              type: object
   /v1/jobs:
     get:
       tags:
@@ -1374,6 +1646,382 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Agreement:
+      properties:
+        threshold:
+          $ref: '#/components/schemas/Threshold'
+          description: The threshold in the copy.
+        recall:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the true pairs that the copy finds.
+        precision:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the copy's pairs that are true.
+      additionalProperties: false
+      type: object
+      required:
+      - threshold
+      - recall
+      - precision
+      title: Agreement
+      description: How a copy's pairs at one threshold agree with the true duplicate pairs.
+      examples:
+      - precision:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        recall:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        threshold:
+          min_similarity: 0.98
+    Audit:
+      properties:
+        threshold:
+          $ref: '#/components/schemas/Threshold'
+          description: The threshold in the copy.
+        recall:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the true pairs that the copy finds.
+        precision:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the copy's pairs that are true.
+        n_true_pairs:
+          type: integer
+          title: N True Pairs
+          description: Duplicate pairs among the original vectors.
+        best:
+          anyOf:
+          - $ref: '#/components/schemas/Agreement'
+          - type: 'null'
+          description: The same at the threshold with the highest F1. Null if there are no true pairs.
+        lost:
+          $ref: '#/components/schemas/PairList'
+          description: True pairs that the copy misses, with their original similarity.
+        invented:
+          $ref: '#/components/schemas/PairList'
+          description: The copy's pairs that are not true, with their original similarity.
+      additionalProperties: false
+      type: object
+      required:
+      - threshold
+      - recall
+      - precision
+      - n_true_pairs
+      - best
+      - lost
+      - invented
+      title: Audit
+      description: Whether a layout or a reduced copy keeps the duplicates, at the threshold that the rules judge
+        it at.
+      examples:
+      - best:
+          precision:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+          recall:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+          threshold:
+            min_similarity: 0.98
+        invented:
+          all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+          n_pairs: 1
+          pairs:
+          - a: a
+            b: b
+            distance: 0.14
+            similarity: 0.99
+        lost:
+          all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+          n_pairs: 1
+          pairs:
+          - a: a
+            b: b
+            distance: 0.14
+            similarity: 0.99
+        n_true_pairs: 1
+        precision:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        recall:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        threshold:
+          min_similarity: 0.98
+    Bounds:
+      additionalProperties: false
+      description: What a measure must be.
+      examples:
+      - max: 0.01
+      properties:
+        min:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: At least this.
+          title: Min
+        max:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: At most this.
+          title: Max
+      title: Bounds
+      type: object
+    Calibration:
+      properties:
+        recommended:
+          type: number
+          title: Recommended
+          description: The `min_similarity` that checks of this set, or against it, now use when they give none.
+        sample:
+          type: integer
+          title: Sample
+          description: How many meshes were changed.
+        thresholds:
+          items:
+            $ref: '#/components/schemas/CalibrationStep'
+          type: array
+          title: Thresholds
+          description: Each threshold tried, tightest first.
+        failed:
+          items:
+            $ref: '#/components/schemas/FailedMesh'
+          type: array
+          title: Failed
+          description: Changed copies that could not be rendered. They are left out of the recall.
+      additionalProperties: false
+      type: object
+      required:
+      - recommended
+      - sample
+      - thresholds
+      - failed
+      title: Calibration
+      description: The result of a calibration.
+      examples:
+      - failed: []
+        recommended: 0.98
+        sample: 40
+        thresholds:
+        - merged_pairs: 12
+          merged_share: 0.04
+          min_similarity: 0.98
+          recall:
+            rotated:
+              interval:
+              - 0.81
+              - 0.98
+              value: 0.93
+    CalibrationStep:
+      properties:
+        min_similarity:
+          type: number
+          title: Min Similarity
+          description: The threshold.
+        recall:
+          additionalProperties:
+            $ref: '#/components/schemas/Estimate'
+          propertyNames:
+            enum:
+            - rotated
+            - rescaled
+            - rounded
+            - decimated
+            - noised
+          type: object
+          title: Recall
+          description: By kind of change, the share of the changed copies that match their original.
+        merged_pairs:
+          type: integer
+          title: Merged Pairs
+          description: Pairs of distinct vectors in the set that would match.
+        merged_share:
+          type: number
+          title: Merged Share
+          description: The share of the set's distinct vectors that would match an earlier one.
+      additionalProperties: false
+      type: object
+      required:
+      - min_similarity
+      - recall
+      - merged_pairs
+      - merged_share
+      title: CalibrationStep
+      description: What one threshold would do.
+      examples:
+      - merged_pairs: 12
+        merged_share: 0.04
+        min_similarity: 0.98
+        recall:
+          rotated:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+    Check:
+      properties:
+        verdict:
+          type: string
+          enum:
+          - pass
+          - fail
+          - inconclusive
+          title: Verdict
+          description: '`fail` if any rule fails, else `inconclusive` if any is, else `pass`.'
+        rules:
+          items:
+            $ref: '#/components/schemas/Rule'
+          type: array
+          title: Rules
+          description: Each rule and its outcome.
+        n:
+          type: integer
+          title: N
+          description: Rows in the batch.
+        metric:
+          type: string
+          enum:
+          - euclidean
+          - cosine
+          title: Metric
+          description: The batch's metric.
+        threshold:
+          anyOf:
+          - $ref: '#/components/schemas/Threshold'
+          - type: 'null'
+          description: The threshold used. Null if none was given or needed, and then nothing was searched or dropped.
+        keep:
+          items:
+            type: string
+          type: array
+          title: Keep
+          description: Rows that match neither the catalogue nor a kept row before them.
+        drop:
+          items:
+            $ref: '#/components/schemas/Dropped'
+          type: array
+          title: Drop
+          description: Rows that do.
+        already_present:
+          items:
+            type: string
+          type: array
+          title: Already Present
+          description: Rows whose id and vector are both in the catalogue. They count as leaks, but are never dropped.
+        failed:
+          items:
+            $ref: '#/components/schemas/FailedMesh'
+          type: array
+          title: Failed
+          description: Meshes of the batch that could not be embedded.
+        duplicates:
+          anyOf:
+          - $ref: '#/components/schemas/Duplicates'
+          - type: 'null'
+          description: Matches within the batch.
+        leaks:
+          anyOf:
+          - $ref: '#/components/schemas/Matches'
+          - type: 'null'
+          description: Matches with the catalogue.
+        projection:
+          anyOf:
+          - $ref: '#/components/schemas/Projection'
+          - type: 'null'
+          description: The projection's scores.
+        audit:
+          anyOf:
+          - $ref: '#/components/schemas/Audit'
+          - type: 'null'
+          description: What the projection does to the duplicates.
+        reduction:
+          anyOf:
+          - $ref: '#/components/schemas/Reduction'
+          - type: 'null'
+          description: The answer to the request's `reduction`.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+          description: Where the threshold came from, and why a part is null.
+      additionalProperties: false
+      type: object
+      required:
+      - verdict
+      - rules
+      - n
+      - metric
+      - keep
+      - drop
+      - already_present
+      - failed
+      - notes
+      title: Check
+      description: The result of a check.
+      examples:
+      - already_present: []
+        drop:
+        - distance: 0.14
+          id: b
+          matched: a
+          reason: duplicate
+          similarity: 0.99
+        duplicates:
+          all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+          by_threshold:
+          - min_similarity: 0.97
+            n_pairs: 4
+          groups:
+          - ids:
+            - a
+            - b
+            weakest_pair:
+              a: a
+              b: b
+              distance: 0.14
+              similarity: 0.99
+            weakest_similarity: 0.99
+          just_inside:
+          - a: a
+            b: b
+            distance: 0.14
+            similarity: 0.99
+          just_outside: []
+          n_pairs: 1
+          pairs:
+          - a: a
+            b: b
+            distance: 0.14
+            similarity: 0.99
+        failed: []
+        keep:
+        - a
+        metric: cosine
+        n: 2
+        notes: []
+        rules:
+        - detail: 0.02 is above 0.01.
+          max: 0.01
+          measure: duplicate_rate
+          value: 0.02
+          verdict: fail
+        threshold:
+          min_similarity: 0.98
+        verdict: fail
     Classes:
       properties:
         neighbor_share:
@@ -1497,6 +2145,129 @@ components:
         - 1
         - 2
         start: random
+    Dropped:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        reason:
+          type: string
+          enum:
+          - leak
+          - duplicate
+          title: Reason
+          description: Whether it matches a row of the catalogue or a kept row.
+        matched:
+          type: string
+          title: Matched
+          description: That row.
+        similarity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Similarity
+          description: Their cosine, or null if either vector is zero.
+        distance:
+          type: number
+          title: Distance
+          description: Their distance, in the set's metric.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - reason
+      - matched
+      - similarity
+      - distance
+      title: Dropped
+      description: A row to drop.
+      examples:
+      - distance: 0.14
+        id: b
+        matched: a
+        reason: duplicate
+        similarity: 0.99
+    Duplicates:
+      properties:
+        n_pairs:
+          type: integer
+          title: N Pairs
+          description: How many there are, exactly.
+        pairs:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Pairs
+          description: The first 1,000.
+        all_pairs:
+          type: string
+          title: All Pairs
+          description: Where the whole list is, as CSV. It ends after 5,000,000 pairs of distinct vectors.
+        by_threshold:
+          items:
+            $ref: '#/components/schemas/PairCount'
+          type: array
+          title: By Threshold
+          description: Pair counts over a range of thresholds, tightest first.
+        just_inside:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Just Inside
+          description: The matches nearest to the threshold.
+        just_outside:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Just Outside
+          description: The nearest pairs that do not match. In a large check, only those within `by_threshold`'s
+            range.
+        groups:
+          items:
+            $ref: '#/components/schemas/Group'
+          type: array
+          title: Groups
+          description: Every group, by its first row.
+      additionalProperties: false
+      type: object
+      required:
+      - n_pairs
+      - pairs
+      - all_pairs
+      - by_threshold
+      - just_inside
+      - just_outside
+      - groups
+      title: Duplicates
+      description: Matches within the batch.
+      examples:
+      - all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+        by_threshold:
+        - min_similarity: 0.97
+          n_pairs: 4
+        groups:
+        - ids:
+          - a
+          - b
+          weakest_pair:
+            a: a
+            b: b
+            distance: 0.14
+            similarity: 0.99
+          weakest_similarity: 0.99
+        just_inside:
+        - a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
+        just_outside: []
+        n_pairs: 1
+        pairs:
+        - a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
     Embedding:
       properties:
         embedded:
@@ -1543,6 +2314,36 @@ components:
         n: 31
         revision: 1
         set: chairs
+    Estimate:
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Value
+          description: Null where it is undefined.
+        interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: The 95% interval, or null for a value that is exact.
+      additionalProperties: false
+      type: object
+      required:
+      - value
+      title: Estimate
+      description: A measure, and how sure it is.
+      examples:
+      - interval:
+        - 0.81
+        - 0.98
+        value: 0.93
     FailedMesh:
       properties:
         id:
@@ -1563,6 +2364,55 @@ components:
       examples:
       - detail: The file ends after 3 of its 4 faces.
         id: chair/7.off
+    FromCheck:
+      additionalProperties: false
+      description: The rows that a check kept, to be added to the catalogue that it ran against.
+      examples:
+      - from_check: 0194269c7d2a3f6b8e1c5a90d4b7e213
+      properties:
+        from_check:
+          description: The check's job id.
+          title: From Check
+          type: string
+      required:
+      - from_check
+      title: FromCheck
+      type: object
+    Group:
+      properties:
+        ids:
+          items:
+            type: string
+          type: array
+          title: Ids
+          description: The rows, in the set's order.
+        weakest_similarity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Weakest Similarity
+          description: The cosine of `weakest_pair`. Below the threshold, it shows that the group is a chain.
+        weakest_pair:
+          $ref: '#/components/schemas/Pair'
+          description: The two rows that are least alike.
+      additionalProperties: false
+      type: object
+      required:
+      - ids
+      - weakest_similarity
+      - weakest_pair
+      title: Group
+      description: Rows that are linked by matches, directly or through others.
+      examples:
+      - ids:
+        - a
+        - b
+        weakest_pair:
+          a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
+        weakest_similarity: 0.99
     Health:
       properties:
         status:
@@ -1645,6 +2495,8 @@ components:
           - projection
           - report
           - meshes
+          - check
+          - calibration
           title: Kind
           description: What it computes.
         status:
@@ -1681,6 +2533,8 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Report'
           - $ref: '#/components/schemas/Embedding'
+          - $ref: '#/components/schemas/Check'
+          - $ref: '#/components/schemas/Calibration'
           - type: 'null'
           title: Result
           description: Its answer, once it has succeeded. Lists of jobs leave it out.
@@ -1813,6 +2667,166 @@ components:
       - body_bytes: 4294967296
         dimensions: 65536
         rows: 2000000
+    Matches:
+      properties:
+        n_pairs:
+          type: integer
+          title: N Pairs
+          description: How many there are, exactly.
+        pairs:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Pairs
+          description: The first 1,000.
+        all_pairs:
+          type: string
+          title: All Pairs
+          description: Where the whole list is, as CSV. It ends after 5,000,000 pairs of distinct vectors.
+        by_threshold:
+          items:
+            $ref: '#/components/schemas/PairCount'
+          type: array
+          title: By Threshold
+          description: Pair counts over a range of thresholds, tightest first.
+        just_inside:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Just Inside
+          description: The matches nearest to the threshold.
+        just_outside:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Just Outside
+          description: The nearest pairs that do not match. In a large check, only those within `by_threshold`'s
+            range.
+      additionalProperties: false
+      type: object
+      required:
+      - n_pairs
+      - pairs
+      - all_pairs
+      - by_threshold
+      - just_inside
+      - just_outside
+      title: Matches
+      description: The pairs within the threshold, and what lies around it.
+      examples:
+      - all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+        by_threshold:
+        - min_similarity: 0.97
+          n_pairs: 4
+        just_inside:
+        - a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
+        just_outside: []
+        n_pairs: 1
+        pairs:
+        - a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
+    Pair:
+      properties:
+        a:
+          type: string
+          title: A
+          description: One id.
+        b:
+          type: string
+          title: B
+          description: The other id.
+        similarity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Similarity
+          description: Their cosine, or null if either vector is zero.
+        distance:
+          type: number
+          title: Distance
+          description: Their distance, in the set's metric.
+      additionalProperties: false
+      type: object
+      required:
+      - a
+      - b
+      - similarity
+      - distance
+      title: Pair
+      description: Two rows. `a` is the earlier one, or in a leak the batch's.
+      examples:
+      - a: a
+        b: b
+        distance: 0.14
+        similarity: 0.99
+    PairCount:
+      properties:
+        min_similarity:
+          anyOf:
+          - type: number
+            maximum: 1.0
+            minimum: -1.0
+          - type: 'null'
+          title: Min Similarity
+          description: At this cosine or above, whatever the set's metric.
+        max_distance:
+          anyOf:
+          - type: number
+            maximum: 1.0e+153
+            minimum: 0.0
+          - type: 'null'
+          title: Max Distance
+          description: At this distance or below, in the set's metric.
+        n_pairs:
+          type: integer
+          title: N Pairs
+          description: Pairs within it.
+      additionalProperties: false
+      type: object
+      required:
+      - n_pairs
+      title: PairCount
+      description: How many pairs another threshold would give.
+      examples:
+      - min_similarity: 0.97
+        n_pairs: 4
+    PairList:
+      properties:
+        n_pairs:
+          type: integer
+          title: N Pairs
+          description: How many there are, exactly.
+        pairs:
+          items:
+            $ref: '#/components/schemas/Pair'
+          type: array
+          title: Pairs
+          description: The first 1,000.
+        all_pairs:
+          type: string
+          title: All Pairs
+          description: Where the whole list is, as CSV. It ends after 5,000,000 pairs of distinct vectors.
+      additionalProperties: false
+      type: object
+      required:
+      - n_pairs
+      - pairs
+      - all_pairs
+      title: PairList
+      description: Pairs, closest first.
+      examples:
+      - all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
+        n_pairs: 1
+        pairs:
+        - a: a
+          b: b
+          distance: 0.14
+          similarity: 0.99
     PcaEntry:
       additionalProperties: false
       description: A PCA layout in a report.
@@ -2164,6 +3178,8 @@ components:
           continuity:
             '10': 0.98
           exact: true
+          neighbor_recall:
+            '10': 0.71
           pairs: 124750
           pairs_exact: true
           pearson: 0.7
@@ -2271,6 +3287,67 @@ components:
       - up_axis
       - version
       title: Recipe
+      type: object
+    Reduction:
+      properties:
+        threshold:
+          $ref: '#/components/schemas/Threshold'
+          description: The threshold in the copy.
+        recall:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the true pairs that the copy finds.
+        precision:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the copy's pairs that are true.
+        dimensions:
+          type: integer
+          title: Dimensions
+          description: The fewest principal components.
+      additionalProperties: false
+      type: object
+      required:
+      - threshold
+      - recall
+      - precision
+      - dimensions
+      title: Reduction
+      description: The smallest PCA that meets the goal, and the threshold to use with it.
+      examples:
+      - dimensions: 48
+        precision:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        recall:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        threshold:
+          min_similarity: 0.98
+    ReductionGoal:
+      additionalProperties: false
+      description: What a PCA-reduced copy of the vectors must keep of the duplicate pairs.
+      examples:
+      - precision: 0.95
+        recall: 0.95
+      properties:
+        recall:
+          default: 0.95
+          description: The share of the true pairs that it must find.
+          exclusiveMinimum: 0
+          maximum: 1
+          title: Recall
+          type: number
+        precision:
+          default: 0.95
+          description: The share of the pairs that it finds that must be true.
+          exclusiveMinimum: 0
+          maximum: 1
+          title: Precision
+          type: number
+      title: ReductionGoal
       type: object
     Report:
       properties:
@@ -2401,6 +3478,8 @@ components:
             continuity:
               '10': 0.98
             exact: true
+            neighbor_recall:
+              '10': 0.71
             pairs: 124750
             pairs_exact: true
             pearson: 0.7
@@ -2416,55 +3495,7 @@ components:
           versions:
             truemap: 0.1.0
     Rows:
-      properties:
-        ids:
-          anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
-            type: array
-          - type: 'null'
-          title: Ids
-          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
-        labels:
-          anyOf:
-          - items:
-              anyOf:
-              - type: string
-              - type: integer
-              - type: 'null'
-            type: array
-          - type: 'null'
-          title: Labels
-          description: A class for each row, kept as text, or null.
-        metric:
-          anyOf:
-          - type: string
-            enum:
-            - euclidean
-            - cosine
-          - type: 'null'
-          title: Metric
-          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
-        recipe:
-          anyOf:
-          - $ref: '#/components/schemas/Recipe'
-          - type: 'null'
-          description: For vectors of meshes, how they were made.
-        vectors:
-          items:
-            items:
-              type: number
-            type: array
-          type: array
-          title: Vectors
-          description: One list of finite numbers for each row, all of one length.
       additionalProperties: false
-      type: object
-      required:
-      - vectors
-      title: Rows
       description: Rows of a set.
       examples:
       - ids:
@@ -2490,6 +3521,127 @@ components:
         - - 1.0
           - 0.1
           - 0.0
+      properties:
+        ids:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+            type: array
+          - type: 'null'
+          description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+          title: Ids
+        labels:
+          anyOf:
+          - items:
+              anyOf:
+              - type: string
+              - type: integer
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: A class for each row, kept as text, or null.
+          title: Labels
+        metric:
+          anyOf:
+          - enum:
+            - euclidean
+            - cosine
+            type: string
+          - type: 'null'
+          description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`.'
+          title: Metric
+        recipe:
+          anyOf:
+          - $ref: '#/components/schemas/Recipe'
+          - type: 'null'
+          description: For vectors of meshes, how they were made.
+        vectors:
+          description: One list of finite numbers for each row, all of one length.
+          items:
+            items:
+              type: number
+            type: array
+          title: Vectors
+          type: array
+      required:
+      - vectors
+      title: Rows
+      type: object
+    Rule:
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Value
+          description: Null where it is undefined.
+        interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: The 95% interval, or null for a value that is exact.
+        measure:
+          type: string
+          enum:
+          - duplicate_rate
+          - leak_rate
+          - failure_rate
+          - trustworthiness
+          - continuity
+          - neighbor_recall
+          - spearman
+          - seed_drift
+          - duplicate_recall
+          - duplicate_precision
+          title: Measure
+          description: What was measured.
+        min:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min
+          description: The least allowed.
+        max:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Max
+          description: The most allowed.
+        verdict:
+          type: string
+          enum:
+          - pass
+          - fail
+          - inconclusive
+          title: Verdict
+          description: '`inconclusive` if the value is undefined or its interval straddles a bound.'
+        detail:
+          type: string
+          title: Detail
+          description: The reason, in words.
+      additionalProperties: false
+      type: object
+      required:
+      - value
+      - measure
+      - verdict
+      - detail
+      title: Rule
+      description: One rule and its outcome.
+      examples:
+      - detail: 0.02 is above 0.01.
+        max: 0.01
+        measure: duplicate_rate
+        value: 0.02
+        verdict: fail
     SammonEntry:
       additionalProperties: false
       description: A Sammon layout in a report.
@@ -2728,10 +3880,18 @@ components:
           type: object
           title: Continuity
           description: 'By k: 1 if every true neighbour is drawn as one, about 0.5 at random.'
+        neighbor_recall:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Neighbor Recall
+          description: 'By k: the share of the k true nearest that are among the k drawn nearest.'
         exact:
           type: boolean
           title: Exact
-          description: Whether those two cover every row, and not a sample.
+          description: Whether those three cover every row, and not a sample.
         trustworthiness_interval:
           anyOf:
           - additionalProperties:
@@ -2757,6 +3917,19 @@ components:
             type: object
           - type: 'null'
           title: Continuity Interval
+          description: By k, the 95% interval where rows were sampled.
+        neighbor_recall_interval:
+          anyOf:
+          - additionalProperties:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: object
+          - type: 'null'
+          title: Neighbor Recall Interval
           description: By k, the 95% interval where rows were sampled.
         spearman:
           anyOf:
@@ -2805,6 +3978,7 @@ components:
       required:
       - trustworthiness
       - continuity
+      - neighbor_recall
       - exact
       - spearman
       - pearson
@@ -2816,6 +3990,8 @@ components:
       - continuity:
           '10': 0.98
         exact: true
+        neighbor_recall:
+          '10': 0.71
         pairs: 124750
         pairs_exact: true
         pearson: 0.7
@@ -2883,6 +4059,12 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For a mesh set, how its vectors were made.
+        calibrated_similarity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Calibrated Similarity
+          description: The threshold that its last calibration recommended.
         failed:
           items:
             $ref: '#/components/schemas/FailedMesh'
@@ -2988,6 +4170,12 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For a mesh set, how its vectors were made.
+        calibrated_similarity:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Calibrated Similarity
+          description: The threshold that its last calibration recommended.
         failed:
           items:
             $ref: '#/components/schemas/FailedMesh'
@@ -3042,6 +4230,30 @@ components:
           name: chairs
           revision: 1
           updated_at: '2027-01-02T10:00:00Z'
+    Threshold:
+      additionalProperties: false
+      description: When two vectors are duplicates. Give one of the two.
+      examples:
+      - min_similarity: 0.98
+      properties:
+        min_similarity:
+          anyOf:
+          - maximum: 1
+            minimum: -1
+            type: number
+          - type: 'null'
+          description: At this cosine or above, whatever the set's metric.
+          title: Min Similarity
+        max_distance:
+          anyOf:
+          - maximum: 1.0e+153
+            minimum: 0
+            type: number
+          - type: 'null'
+          description: At this distance or below, in the set's metric.
+          title: Max Distance
+      title: Threshold
+      type: object
     TsneEntry:
       additionalProperties: false
       description: A t-SNE layout in a report.

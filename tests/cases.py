@@ -3,9 +3,12 @@
 import io
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
+from truemap.analysis.check import check
 from truemap.analysis.report import report
+from truemap.analysis.screening import Catalogue
+from truemap.contract.checks import CheckOptions
 from truemap.contract.progress import silent
 from truemap.contract.requests import ReportOptions
 from truemap.contract.sets import Origin
@@ -76,3 +79,41 @@ def analyse(vectors, *entries, metric="euclidean", labels=None, seeds=1, **optio
 
 def layouts(vectors, *entries, **options):
     return analyse(vectors, *entries, **options)[0].projections
+
+
+def near_copies(rng, n, dim, noises=(0, 1e-9, 1e-7, 1e-3, 0.05, 0.2)):
+    """Rows of which about half are noisy copies of earlier ones, so that there are chains and exact copies."""
+    vectors = rng.standard_normal((n, 6)) @ rng.standard_normal((6, dim)) / 2 + 0.3 * rng.standard_normal(
+        (n, dim)
+    )
+    for row in np.flatnonzero(rng.random(n) < 0.5):
+        vectors[row] = vectors[rng.integers(row + 1)] + rng.choice(noises) * rng.standard_normal(dim)
+    return vectors
+
+
+def brute_force_measures(left, right, metric="euclidean"):
+    """The similarity and the distance of every pair, in float64."""
+    rows = [np.asarray(each, float) for each in (left, right)]
+    between_units = cdist(*(each / np.linalg.norm(each, axis=1, keepdims=True) for each in rows))
+    return 1 - between_units**2 / 2, between_units if metric == "cosine" else cdist(*rows)
+
+
+def brute_force_matches(left, right, metric="euclidean", min_similarity=None, max_distance=None):
+    similarity, distance = brute_force_measures(left, right, metric)
+    return distance <= max_distance if min_similarity is None else similarity >= min_similarity
+
+
+def checked(vectors, catalogue=None, copy=None, metric="euclidean", failed=(), **options):
+    """A check, in process. Ids are row numbers, and the catalogue's are c0, c1, ..."""
+    pieces, supplied = None, {}
+    if catalogue is not None:
+        table = upload_of(catalogue, ids=[f"c{row}" for row in range(len(catalogue))]).table
+        pieces = Catalogue(
+            len(table), (table.take(range(at, min(at + 70, len(table)))) for at in range(0, len(table), 70))
+        )
+        options["against"] = "catalogue"
+    if copy is not None:
+        supplied["copy"] = upload_of(copy).table
+        options.setdefault("projection", {"name": "copy", "set": "copy"})
+    origin = Origin(metric=metric, failed=[{"id": row_id, "detail": "broken"} for row_id in failed])
+    return check(upload_of(vectors).table, origin, CheckOptions(**options), pieces, supplied, str, silent)

@@ -3,9 +3,10 @@
 import argparse
 import signal
 import sys
+import traceback
 
 from truemap_client.client import DEFAULT_URL, Client
-from truemap_client.commands import embed, report, study
+from truemap_client.commands import calibrate, check, embed, report, study
 from truemap_client.errors import TruemapError
 from truemap_client.text import printable
 
@@ -24,6 +25,9 @@ def main(arguments: list[str] | None = None) -> int:
         return COULD_NOT_RUN
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception:  # Python's own exit code would be 1, which a pipeline reads as a verdict
+        traceback.print_exc()
+        return COULD_NOT_RUN
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
         parents=[common],
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (report, embed, study):
+    for command in (report, embed, check, calibrate, study):
         name = command.__name__.rpartition(".")[2]
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__, parents=[common])
         own.set_defaults(run=command.run)

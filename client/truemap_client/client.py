@@ -16,7 +16,9 @@ from truemap_client import uploads
 from truemap_client.bars import part_of, progress_bar
 from truemap_client.connection import Connection
 from truemap_client.errors import TruemapError
+from truemap_client.findings import Calibration, Check
 from truemap_client.results import Embedding, Job, Projection, Report, Rows, SetInfo, parsed
+from truemap_client.staging import staged_copy, staged_meshes
 from truemap_client.uploads import Meshes, Source, Texts, Vectors, texts
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -69,9 +71,7 @@ class Client:
         An entry of `projections` is a method's name, or a dict as in the API. `options` are the other
         fields of `POST /v1/reports`, such as `metric`, `k` and `seeds`.
         """
-        entries = projections and [
-            {"method": each} if isinstance(each, str) else each for each in projections
-        ]
+        entries = None if projections is None else [_entry(each) for each in projections]
         return self._analyse("/v1/reports", source, ids, labels, {"projections": entries, **options})
 
     def project(
@@ -103,7 +103,7 @@ class Client:
             "id_prefix": id_prefix,
             "on_conflict": on_conflict,
         }
-        query = {option: value for option, value in options.items() if value is not None}
+        query = uploads.given(options)
         results, done = [], 0
         with progress_bar(self.progress) as watch:
             for batch in uploads.in_batches(files):
@@ -126,6 +126,45 @@ class Client:
             cached=sum(each.cached for each in results),
             failed=[failure for each in results for failure in each.failed],
         )
+
+    def check(
+        self,
+        source: Source,
+        *,
+        against: str | None = None,
+        ids: Texts = None,
+        labels: Texts = None,
+        projection: str | Mapping[str, Any] | None = None,
+        copy: Source | None = None,
+        **options: Any,
+    ) -> Check:
+        """Check vectors, a stored set, or meshes for duplicates, and for leaks from the set `against`.
+
+        `projection` is a plot to audit, and `copy` a reduced copy of the vectors. `options` are the other
+        fields of `POST /v1/checks`, such as `min_similarity` and `require`.
+        """
+        ids, entry = texts(ids), _entry(projection)
+        if entry and copy is not None:
+            raise TruemapError("A check audits one thing. Give a projection or a copy, not both.")
+        with ExitStack() as stack:
+            source = stack.enter_context(staged_meshes(self, source, against))
+            if copy is not None:
+                entry = {"name": "copy", "set": stack.enter_context(staged_copy(self, copy, source, ids))}
+            fields = {"against": against, "ids": ids, "labels": texts(labels), "projection": entry, **options}
+            return parsed(Check, self._run("/v1/checks", source, fields))
+
+    def add_survivors(self, catalogue: str, check: Check) -> SetInfo:
+        """Add the rows that a check kept, all at once. It is refused if the catalogue has changed since."""
+        path = _set_path(catalogue, "vectors")
+        return parsed(SetInfo, self._connection.json("POST", path, json={"from_check": check.job}))
+
+    def calibrate(self, name: str, *, sample: int | None = None, seed: int | None = None) -> Calibration:
+        """Measure thresholds on changed copies of a set's meshes. The one recommended becomes its default."""
+        fields = uploads.given({"sample": sample, "seed": seed})
+        with progress_bar(self.progress) as watch:
+            return parsed(
+                Calibration, self._connection.run_job(_set_path(name, "calibrations"), watch, json=fields)
+            )
 
     def put_set(
         self,
@@ -256,6 +295,10 @@ class Client:
         while page["next_cursor"] is not None:
             page = self._connection.json("GET", _path(kind), params={"cursor": page["next_cursor"]})
             yield from page[kind]
+
+
+def _entry(projection: str | Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    return {"method": projection} if isinstance(projection, str) else projection
 
 
 def _set_path(name: str, *rest: str) -> str:

@@ -31,6 +31,7 @@ class SetInfo:
     metric: str
     revision: int
     recipe: dict[str, Any] | None
+    calibrated_similarity: float | None
     failed: list[FailedMesh]
     added: int = 0
     unchanged: int = 0
@@ -73,9 +74,11 @@ class Job:
 class Scores:
     trustworthiness: dict[int, float | None]
     continuity: dict[int, float | None]
+    neighbor_recall: dict[int, float | None]
     exact: bool
     trustworthiness_interval: dict[int, Interval] | None
     continuity_interval: dict[int, Interval] | None
+    neighbor_recall_interval: dict[int, Interval] | None
     spearman: float | None
     pearson: float | None
     pairs: int

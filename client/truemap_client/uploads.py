@@ -35,13 +35,20 @@ def names_a_set(source: Source) -> bool:
 @contextmanager
 def body(source: Source, fields: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The arguments for httpx that send a set's name or vectors, with those `fields` that are not None."""
-    fields = {name: value for name, value in fields.items() if value is not None}
+    fields = given(fields)
     if names_a_set(source):
         yield {"content": to_json({"set": source, **fields})}
     else:
         with _vector_file(source) as file:
-            parts = {name: value if name == "against" else to_json(value) for name, value in fields.items()}
+            parts = {
+                name: value if name in ("against", "id_prefix") else to_json(value)
+                for name, value in fields.items()
+            }
             yield {"files": {"file": file}, "data": parts}
+
+
+def given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def texts(values: Texts) -> list[Any] | None:
@@ -65,17 +72,15 @@ def as_array(vectors: Vectors) -> np.ndarray[Any, Any]:
         raise TruemapError(f"The vectors must be rows of one length: {error}") from None
 
 
-def row_batches(
-    vectors: Vectors, columns: Mapping[str, list[Any] | None]
-) -> Iterator[tuple[Vectors, Mapping[str, list[Any] | None]]]:
+def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[Vectors, Mapping[str, Any]]]:
     """Vectors and their columns in pieces. A file, or an array that the service will refuse, goes whole."""
     array = None if isinstance(vectors, str | os.PathLike) else as_array(vectors)
-    given = {name: values for name, values in columns.items() if values is not None}
+    columns = given(columns)
     if (
         array is None
         or array.ndim != 2
         or not array.size
-        or any(len(each) != len(array) for each in given.values())
+        or any(len(each) != len(array) for each in columns.values())
     ):
         yield vectors, columns
         return
@@ -83,7 +88,7 @@ def row_batches(
     for start in range(0, len(array), step):
         yield (
             array[start : start + step],
-            {name: values[start : start + step] for name, values in given.items()},
+            {name: values[start : start + step] for name, values in columns.items()},
         )
 
 
@@ -92,10 +97,10 @@ def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
     if isinstance(meshes, Mapping):
         return dict(meshes)
     files: dict[str, Path] = {}
-    for given in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
-        if not given.exists():
-            raise TruemapError(f"There is no file or folder {given}.")
-        found = meshes_in(given, suffixes) if given.is_dir() else {given.name: given}
+    for place in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
+        if not place.exists():
+            raise TruemapError(f"There is no file or folder {place}.")
+        found = meshes_in(place, suffixes) if place.is_dir() else {place.name: place}
         for name, path in found.items():
             if not files.setdefault(name, path).samefile(path):
                 raise TruemapError(

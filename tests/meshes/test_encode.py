@@ -84,7 +84,7 @@ def test_missing_weights_name_the_cause(monkeypatch):
     def refuse(*_, **__):
         raise OSError("no route to the hub")
 
-    monkeypatch.setattr(encode.Dinov2Model, "from_pretrained", refuse)
+    monkeypatch.setattr("transformers.Dinov2Model.from_pretrained", refuse)
     with pytest.raises(Unavailable, match="no route to the hub"):
         Encoder(MODEL)
 

@@ -24,6 +24,13 @@ def print_json(result: Any) -> None:
     )
 
 
+def show(result: object, as_json: bool) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        print(result)
+
+
 def say(message: str) -> None:
     """A remark for the person, which stays out of what a pipeline reads."""
     print(printable(message), file=sys.stderr)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from truemap_client.client import Client
-from truemap_client.commands.console import print_json, say, whole_numbers, words
+from truemap_client.commands.console import say, show, whole_numbers, words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(client: Client, options: argparse.Namespace) -> int:
     fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")}
     report = client.report(options.source, projections=options.methods, coordinates=options.json, **fields)
-    if options.json:
-        print_json(report)
-    else:
-        print(report)
+    show(report, options.json)
     if options.figures:
         options.figures.mkdir(parents=True, exist_ok=True)
         for name in report.figures:

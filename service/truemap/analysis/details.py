@@ -7,10 +7,10 @@ from truemap.contract.errors import NotFound, quoted
 from truemap.tables.bundle import pack, unpack
 
 LayoutArrays = dict[str, Floats]
-"""By row: `coordinates`, and `trustworthiness_K`, `continuity_K` and `drift` where they were measured.
+"""By row: `coordinates`, and `trustworthiness_K`, `continuity_K`, `neighbor_recall_K` and `drift`.
 By run and class: `centroids` and `aligned_centroids`. By pair: `pair_distances`."""
 
-BY_ROW = ("trustworthiness", "continuity", "drift")
+BY_ROW = ("trustworthiness", "continuity", "neighbor_recall", "drift")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,19 @@
 """Small runs that load or compile every kernel, so that no request has to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from truemap.analysis.check import check
 from truemap.analysis.report import report
+from truemap.analysis.screening import Catalogue
+from truemap.contract.checks import CheckOptions
 from truemap.contract.progress import silent
-from truemap.contract.requests import ReportOptions
+from truemap.contract.requests import PcaEntry, ReportOptions
 from truemap.contract.sets import Origin
 from truemap.projections.tsne_repulsion import on_a_grid
+from truemap.tables.table import Table
 from truemap.tables.validation import upload_of
 
 
@@ -19,4 +24,13 @@ def warm(methods: Sequence[str]) -> None:
     options = ReportOptions.model_validate({"projections": entries, "seeds": 2, "pairs": 1000})
     for origin in (Origin(metric="euclidean"), Origin(metric="cosine")):
         report(table, origin, options, {}, silent)
+    if "pca" in methods:
+        _warm_checks(table)
     on_a_grid(np.ascontiguousarray(vectors[:, :2].T))
+
+
+def _warm_checks(table: Table) -> None:
+    options = CheckOptions(min_similarity=0.4, projection=PcaEntry())
+    for dtype in (np.float32, np.float64):
+        batch = replace(table, vectors=table.vectors.astype(dtype))
+        check(batch, Origin(), options, Catalogue(100, [table.take(range(100))]), {}, str, silent)

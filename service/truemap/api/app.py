@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Lifespan
 
-from truemap.api import jobs, meshes, openapi, operations, reports, sets
+from truemap.api import checks, jobs, meshes, openapi, operations, reports, sets
 from truemap.api.context import Services
 from truemap.api.errors import handle_errors
 from truemap.jobs.runner import Runner
@@ -27,7 +27,7 @@ def create_app(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (sets, meshes, reports, jobs, operations):
+    for module in (sets, meshes, reports, checks, jobs, operations):
         app.include_router(module.router)
     handle_errors(app)
     openapi.complete(app)

@@ -13,7 +13,7 @@ from truemap.api.parameters import SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, NotFound, quoted
-from truemap.contract.meshes import Recipe
+from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.sets import MeshOptions
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
@@ -22,7 +22,7 @@ from truemap.tables.validation import text_fault
 
 router = APIRouter(prefix="/v1/sets/{name}", tags=["Meshes"])
 OPTIONS = TypeAdapter(MeshOptions)
-GALLERY_VIEW = 1
+GALLERY_VIEW = 7  # from the front and a little to the side, for a mesh that faces -Y as ModelNet's do
 
 MESH_FORM = {
     "type": "object",
@@ -123,5 +123,5 @@ def _render(services: Services, name: str, ids: list[str]) -> list[tuple[Pixels,
     for row_id, label, source in zip(rows.ids, rows.labels, rows.sources, strict=True):
         if source is None or stored.recipe is None:
             raise NotFound(f"The row {quoted(row_id)} was sent as a vector, so there is no mesh to render.")
-        renders.append((services.workers.render(source, row_id, stored.recipe), label or row_id))
+        renders.append((services.workers.render(Subject(source), stored.recipe), label or row_id))
     return renders

@@ -3,17 +3,25 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import TypeAdapter
+from pydantic import Discriminator, Tag, TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, upload_in
 from truemap.api.context import Context
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
+from truemap.contract.checks import FromCheck
 from truemap.contract.sets import Rows, SetChange, SetInfo, SetPage
+from truemap.jobs.checks import add_survivors
 from truemap.tables.writing import set_as_json, set_as_npz
 
 router = APIRouter(prefix="/v1/sets", tags=["Sets"])
 ROWS = TypeAdapter(Rows)
+ADDITION: TypeAdapter[Rows | FromCheck] = TypeAdapter(
+    Annotated[
+        Annotated[Rows, Tag("[rows]")] | Annotated[FromCheck, Tag("[check]")],
+        Discriminator(lambda fields: "[check]" if "from_check" in fields else "[rows]"),
+    ]
+)
 
 
 @router.get("")
@@ -40,16 +48,19 @@ def delete_set(name: SetPath, services: Context) -> None:
     services.store.sets.delete(name)
 
 
-@router.post("/{name}/vectors", openapi_extra=openapi.body(ROWS))
+@router.post("/{name}/vectors", openapi_extra=openapi.body(ADDITION))
 def append_rows(
     name: SetPath, sent: Body, services: Context, on_conflict: OnConflictQuery = "error"
 ) -> SetChange:
     """Add rows, creating the set if need be.
 
     A known id with the same content changes nothing. With other content it is a 409, and no row is added.
+    `from_check` adds the rows that a check kept: once, and with a 409 if the set has changed since the check.
     """
     once = sent.once()
-    rows = sent.parse(ROWS, passing_over=["on_conflict"])
+    rows = sent.parse(ADDITION, passing_over=["on_conflict"])
+    if isinstance(rows, FromCheck):
+        return add_survivors(services.store, name, rows.from_check)
     return services.store.sets.append(name, upload_in(rows), on_conflict, once)
 
 

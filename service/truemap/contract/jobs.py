@@ -4,11 +4,12 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from truemap.contract.errors import InvalidInput, Problem, quoted
+from truemap.contract.findings import Calibration, Check
 from truemap.contract.meshes import Embedding
 from truemap.contract.reports import Report
 from truemap.contract.schema import Schema, example, part
 
-Kind = Literal["projection", "report", "meshes"]
+Kind = Literal["projection", "report", "meshes", "check", "calibration"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
@@ -62,7 +63,7 @@ class Job(Schema):
     """When it ended."""
     error: Problem | None = None
     """Why it failed."""
-    result: Report | Embedding | None = None
+    result: Report | Embedding | Check | Calibration | None = None
     """Its answer, once it has succeeded. Lists of jobs leave it out."""
 
 

@@ -61,6 +61,21 @@ class Recipe(Schema):
         return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"
 
 
+def describe(recipe: Recipe | None) -> str:
+    return f"the recipe ({recipe})" if recipe else "no mesh recipe"
+
+
+class Subject(NamedTuple):
+    """What is rendered: a stored mesh file, or a copy of it with a seeded change."""
+
+    source: str
+    change: Change | None = None
+    seed: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.change} {self.seed}" if self.change else self.source
+
+
 class RecipeOptions(Schema):
     """A choice of recipe. What is left out follows the set, or else the service's defaults."""
 

@@ -20,6 +20,7 @@ class Scores(Schema):
     model_config = example(
         trustworthiness={"10": 0.99},
         continuity={"10": 0.98},
+        neighbor_recall={"10": 0.71},
         exact=True,
         spearman=0.72,
         pearson=0.70,
@@ -31,11 +32,15 @@ class Scores(Schema):
     """By k: 1 if every drawn neighbour is a true one, about 0.5 at random."""
     continuity: dict[int, float | None]
     """By k: 1 if every true neighbour is drawn as one, about 0.5 at random."""
+    neighbor_recall: dict[int, float | None]
+    """By k: the share of the k true nearest that are among the k drawn nearest."""
     exact: bool
-    """Whether those two cover every row, and not a sample."""
+    """Whether those three cover every row, and not a sample."""
     trustworthiness_interval: dict[int, Interval] | None = None
     """By k, the 95% interval where rows were sampled."""
     continuity_interval: dict[int, Interval] | None = None
+    """By k, the 95% interval where rows were sampled."""
+    neighbor_recall_interval: dict[int, Interval] | None = None
     """By k, the 95% interval where rows were sampled."""
     spearman: float | None
     """The rank correlation of original and drawn distances."""

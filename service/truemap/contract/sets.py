@@ -86,6 +86,8 @@ class SetInfo(Schema):
     """When the set last changed."""
     recipe: Recipe | None = None
     """For a mesh set, how its vectors were made."""
+    calibrated_similarity: float | None = None
+    """The threshold that its last calibration recommended."""
     failed: list[FailedMesh] = Field(default_factory=list)
     """Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted."""
 

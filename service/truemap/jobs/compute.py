@@ -11,7 +11,9 @@ import numpy as np
 
 from truemap.analysis.details import Details
 from truemap.contract.arrays import Floats, Pixels
-from truemap.contract.meshes import ModelName, Recipe
+from truemap.contract.checks import CheckOptions
+from truemap.contract.findings import Calibration
+from truemap.contract.meshes import Change, FailedMesh, ModelName, Recipe, Subject
 from truemap.contract.progress import Progress
 from truemap.contract.reports import FigureFormat, FigureName, Report
 from truemap.contract.requests import ReportOptions
@@ -43,12 +45,59 @@ def report(
     return {RESULT: result.model_dump_json().encode(), DETAILS: details.to_bytes()}
 
 
-def render(progress: Progress, blobs: Blobs, source: str, name: str, recipe: Recipe) -> Pixels:
+def check(
+    progress: Progress,
+    blobs: Blobs,
+    job_id: str,
+    source: Snapshot,
+    against: Snapshot | None,
+    options: CheckOptions,
+    supplied: Mapping[str, Snapshot],
+    notes: list[str],
+) -> dict[str, bytes]:
+    from truemap.analysis.check import check
+    from truemap.analysis.screening import Catalogue
+
+    catalogue = Catalogue(against.n, against.pieces(blobs)) if against else Catalogue(0, [])
+    result, lists = check(
+        source.load(blobs),
+        source,
+        options,
+        catalogue if options.against else None,
+        {name: rows.load(blobs) for name, rows in supplied.items()},
+        lambda name: f"/v1/jobs/{job_id}/pairs/{name}.csv",
+        progress,
+    )
+    result.notes.extend(notes)
+    return {
+        RESULT: result.model_dump_json().encode(),
+        **{name: pairs.to_bytes() for name, pairs in lists.items()},
+    }
+
+
+def calibrate(
+    progress: Progress,
+    blobs: Blobs,
+    source: Snapshot,
+    changed: Mapping[Change, tuple[Floats, Floats]],
+    sample: int,
+    failed: list[FailedMesh],
+) -> Calibration:
+    from truemap.analysis.calibration import calibrate
+
+    return calibrate(source.load(blobs).vectors, changed, sample, failed, progress)
+
+
+def render(progress: Progress, blobs: Blobs, subject: Subject, recipe: Recipe) -> Pixels:
+    from truemap.meshes.perturb import perturbed
     from truemap.meshes.pose import posed
     from truemap.meshes.read import read_mesh
     from truemap.meshes.render import render_views
 
-    return render_views(posed(read_mesh(name, blobs.get(source)), recipe))
+    mesh = read_mesh(subject.source, blobs.get(subject.source))
+    return render_views(
+        posed(perturbed(mesh, subject.change, subject.seed) if subject.change else mesh, recipe)
+    )
 
 
 def load_encoder(progress: Progress, model: ModelName) -> str:

@@ -1,49 +1,69 @@
-"""Rendering meshes in some processes while another encodes them."""
+"""Meshes to vectors: from the cache, or by rendering in some processes while another encodes."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
 from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.errors import TruemapError, Unavailable
-from truemap.contract.meshes import ModelName
+from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.progress import Progress
 from truemap.jobs import compute
 from truemap.jobs.process import TICK_SECONDS
+from truemap.jobs.task import Attempt
 from truemap.jobs.workers import Workers
 
-T = TypeVar("T")
 MESHES_PER_BATCH = {"cpu": 2, "cuda": 16}
 
 
-def encode_all(
-    workers: Workers, model: ModelName, items: Sequence[T], render: Callable[[T], Pixels], progress: Progress
-) -> Iterator[tuple[dict[T, Floats], dict[T, str]]]:
-    """Batch by batch: the items' vectors, and the causes for those that could not be rendered."""
-    if not items:
-        return
+@dataclass(frozen=True)
+class Encoded:
+    vectors: dict[Subject, Floats]
+    causes: dict[Subject, str]
+    """Why each of the others gave no vector."""
+    cached: set[Subject]
+
+
+def encode_all(attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress) -> Encoded:
+    known = attempt.store.meshes.vectors(subjects, recipe)
+    encoded = Encoded(known, {}, set(known))
+    if unknown := [subject for subject in dict.fromkeys(subjects) if subject not in known]:
+        with closing(_batches(attempt.workers, recipe, unknown, progress)) as batches:
+            for vectors, causes in batches:
+                attempt.store.meshes.remember(vectors, recipe)  # at once, so that a resumed job finds them
+                encoded.vectors.update(vectors)
+                encoded.causes.update(causes)
+    return encoded
+
+
+def _batches(
+    workers: Workers, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
+) -> Generator[tuple[dict[Subject, Floats], dict[Subject, str]], None, None]:
     threads = ThreadPoolExecutor(workers.renderers.size)
-    submissions = ((item, threads.submit(render, item)) for item in items)
+    submissions = ((subject, threads.submit(workers.render, subject, recipe)) for subject in subjects)
     try:
         rendering = deque(islice(submissions, workers.renderers.size))
-        batch_size = MESHES_PER_BATCH[workers.encoder.watch(progress, compute.load_encoder, model)]
-        for first in range(0, len(items), batch_size):
-            rendering.extend(
-                islice(submissions, max(0, 2 * batch_size + workers.renderers.size - len(rendering)))
-            )
-            views, failures = {}, {}
+        batch_size = MESHES_PER_BATCH[workers.encoder.watch(progress, compute.load_encoder, recipe.model)]
+        for first in range(0, len(subjects), batch_size):
+            rendering.extend(islice(submissions, 2 * batch_size + workers.renderers.size - len(rendering)))
+            views, causes = {}, {}
             for _ in range(min(batch_size, len(rendering))):
-                item, future = rendering.popleft()
+                subject, future = rendering.popleft()
                 try:
-                    views[item] = _result(future, progress, first / len(items))
+                    views[subject] = _result(future, progress, first / len(subjects))
                 except Unavailable:
                     raise
                 except TruemapError as error:
-                    failures[item] = str(error)
-            vectors = list(workers.encoder.call(compute.encode, model, list(views.values()))) if views else []
-            yield dict(zip(views, vectors, strict=True)), failures
+                    causes[subject] = str(error)
+            vectors = (
+                list(workers.encoder.call(compute.encode, recipe.model, list(views.values())))
+                if views
+                else []
+            )
+            yield dict(zip(views, vectors, strict=True)), causes
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
 

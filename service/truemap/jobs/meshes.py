@@ -5,10 +5,9 @@ from typing import IO, Literal, NamedTuple
 
 import numpy as np
 
-from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
-from truemap.contract.meshes import MODELS, Embedding, FailedMesh, Recipe
+from truemap.contract.meshes import MODELS, Embedding, FailedMesh, Recipe, Subject
 from truemap.contract.sets import MeshOptions
 from truemap.jobs.encoding import encode_all
 from truemap.jobs.inputs import Inputs
@@ -53,12 +52,14 @@ class MeshTask(Task):
     def run(self, attempt: Attempt) -> None:
         store = attempt.store
         files, failed = self._unpack(attempt)
-        vectors = store.meshes.vectors([file.key for file in files], self.recipe)
-        cached = set(vectors)
-        causes = self._encode(attempt, files, vectors)
-        failed += [FailedMesh(id=file.name, detail=causes[file.key]) for file in files if file.key in causes]
-        rows = [file for file in files if file.key in vectors]
-        matrix = np.array([vectors[file.key] for file in rows], np.float32)
+        encoded = encode_all(attempt, self.recipe, [Subject(file.key) for file in files], attempt.progress)
+        rows = []
+        for file in files:
+            if cause := encoded.causes.get(Subject(file.key)):
+                failed.append(FailedMesh(id=file.name, detail=cause))
+            else:
+                rows.append(file)
+        matrix = np.array([encoded.vectors[Subject(file.key)] for file in rows], np.float32)
         table = Table(
             matrix.reshape(len(rows), MODELS[self.recipe.model].dim),
             ids=[file.name for file in rows],
@@ -71,7 +72,7 @@ class MeshTask(Task):
             refused = {failure.id for failure in conflicts}
             result = Embedding(
                 embedded=len(rows) - len(refused),
-                cached=sum(file.key in cached and file.name not in refused for file in rows),
+                cached=sum(Subject(file.key) in encoded.cached and file.name not in refused for file in rows),
                 failed=failed + conflicts,
                 set=self.set,
                 n=change.n,
@@ -111,21 +112,3 @@ class MeshTask(Task):
                 yield from members(upload.name, file)
             except InvalidInput as error:
                 yield upload.name, error
-
-    def _encode(
-        self, attempt: Attempt, files: list[StoredFile], vectors: dict[str, Floats]
-    ) -> dict[str, str]:
-        """Add what `vectors` lacks. Returns the cause for each content that gave none."""
-        names = {file.key: file.name for file in files if file.key not in vectors}
-        causes: dict[str, str] = {}
-        for encoded, failures in encode_all(
-            attempt.workers,
-            self.recipe.model,
-            list(names),
-            lambda key: attempt.workers.render(key, names[key], self.recipe),
-            attempt.progress,
-        ):
-            attempt.store.meshes.remember(encoded, self.recipe)  # at once, so that a resumed job finds them
-            vectors |= encoded
-            causes |= failures
-        return causes

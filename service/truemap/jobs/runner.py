@@ -15,6 +15,8 @@ from pydantic import Field, TypeAdapter
 from truemap.contract.errors import TruemapError
 from truemap.contract.jobs import ACTIVE, Idempotency, Job, Kind
 from truemap.contract.progress import Cancelled
+from truemap.jobs.calibrations import CalibrationTask
+from truemap.jobs.checks import CheckTask
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.meshes import MeshTask
 from truemap.jobs.reports import ReportTask
@@ -26,7 +28,9 @@ APPLICATION_VERSION = "1"
 """DBOS would otherwise derive this from the source, and an upgrade would strand unfinished jobs."""
 MOST_ATTEMPTS = 3
 
-AnyTask: TypeAdapter[Task] = TypeAdapter(Annotated[ReportTask | MeshTask, Field(discriminator="type")])
+AnyTask: TypeAdapter[Task] = TypeAdapter(
+    Annotated[ReportTask | MeshTask | CheckTask | CalibrationTask, Field(discriminator="type")]
+)
 log = logging.getLogger(__name__)
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, TruemapError
 from truemap.contract.limits import LIMITS
-from truemap.contract.meshes import Recipe
+from truemap.contract.meshes import Recipe, Subject
 from truemap.jobs import compute
 from truemap.jobs.process import Pool
 from truemap.storage.blobs import Blobs
@@ -41,15 +41,14 @@ class Workers:
         for pool in (*self.vectors.values(), self.renderers, self.encoder, self.presenter):
             pool.close()
 
-    def render(self, source: str, name: str, recipe: Recipe) -> Pixels:
-        """The eight views of a stored mesh file, which messages call `name`."""
+    def render(self, subject: Subject, recipe: Recipe) -> Pixels:
         deadline = time.monotonic() + LIMITS.mesh_seconds
 
         def in_time(stage: str, fraction: float) -> None:
             if time.monotonic() > deadline:
                 raise InvalidInput(f"The mesh took over {LIMITS.mesh_seconds} seconds to read and render.")
 
-        return self.renderers.watch(in_time, compute.render, self._blobs, source, name, recipe)
+        return self.renderers.watch(in_time, compute.render, self._blobs, subject, recipe)
 
     @cached_property
     def device(self) -> str:

@@ -45,15 +45,18 @@ def distances(report: Report, details: Details) -> Figure:
         )
         if projection.method in ("pca", "sammon"):  # these draw in the original units
             reach = details.pair_distances.max(initial=0)
-            axes.plot([0, reach], [0, reach], color=style.NOTE_COLOUR, linewidth=0.8, linestyle="--")
+            axes.plot(
+                [0, reach], [0, reach], "--", color=style.NOTE_COLOUR, linewidth=0.8, label="drawn as it is"
+            )
+            axes.legend(loc="upper left", fontsize=8)
         axes.set(
-            xlabel=f"distance in {report.dim}-D", ylabel="drawn distance", xlim=(0, None), ylim=(0, None)
+            xlabel=f"distance in {report.dim}-D ({len(drawn):,} of {found.pairs:,} pairs)",
+            ylabel="drawn distance",
+            xlim=(0, None),
+            ylim=(0, None),
         )
         note = f"Spearman {style.number(found.spearman)} · Pearson {style.number(found.pearson)}"
-        note += f" over {found.pairs:,} pairs"
-        style.heading(
-            axes, style.title_of(projection), note + f" ({len(drawn):,} shown)" * (len(drawn) < found.pairs)
-        )
+        style.heading(axes, style.title_of(projection), note)
     return figure
 
 

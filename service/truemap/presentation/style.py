@@ -32,6 +32,8 @@ SETTINGS: dict[Any, Any] = {
     "ytick.color": NOTE_COLOUR,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.04,
     "legend.frameon": False,
     "savefig.dpi": 200,
     "svg.hashsalt": "truemap",

@@ -1,7 +1,7 @@
 """95% intervals for scores that come from a sample."""
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from truemap.contract.arrays import Floats
 from truemap.contract.reports import Interval
@@ -16,3 +16,13 @@ def mean_interval(sample: Floats, population: int) -> Interval:
     """For the mean of a score from 0 to 1, from a sample drawn without replacement."""
     mean, half = float(sample.mean()), half_width(sample) * (1 - len(sample) / population) ** 0.5
     return max(0.0, mean - half), min(1.0, mean + half)
+
+
+def share_interval(share: float, trials: int) -> Interval:
+    """Wilson's interval, which stays honest at shares of 0 and 1 and for few trials."""
+    pull = ndtri(0.975) ** 2 / trials
+    centre, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return (
+        0.0 if share == 0 else (centre - half) / (1 + pull),
+        1.0 if share == 1 else (centre + half) / (1 + pull),
+    )

@@ -1,7 +1,8 @@
 """Trustworthiness and continuity (Venna and Kaski 2001).
 
 A point's trustworthiness at k is  1 - 2 * sum(max(0, rank - k)) / (k * (2n - 3k - 1))  over its k nearest in
-the layout, ranked in the original space. Continuity swaps the two spaces. Each score is the mean over points.
+the layout, ranked in the original space. Continuity swaps the two spaces. Neighbour recall is the share
+of its k true nearest that are among its k nearest in the layout. Each score is the mean over points.
 """
 
 from collections.abc import Sequence
@@ -47,10 +48,11 @@ class PointScores:
 class Neighborhoods:
     trustworthiness: PointScores
     continuity: PointScores
+    neighbor_recall: PointScores
 
     @classmethod
     def undefined(cls, rows: Indices, n: int) -> "Neighborhoods":
-        return cls(PointScores({}, rows, n), PointScores({}, rows, n))
+        return cls(*[PointScores({}, rows, n)] * 3)
 
 
 def rows_to_score(n: int, exact: bool) -> Indices:
@@ -66,7 +68,7 @@ def score_neighborhoods(
     """Score each layout at each k in `sizes`. One pass over the original distances serves them all."""
     n, most = len(original), max(sizes, default=0)
     trust = np.empty((len(layouts), len(sizes), len(rows)))
-    continuity = np.empty_like(trust)
+    continuity, recall = np.empty_like(trust), np.empty_like(trust)
     step = max(1, NEIGHBORS_AT_ONCE // max(1, most))
     for first in range(0, len(rows) if most else 0, step):
         part = slice(first, first + step)
@@ -76,13 +78,15 @@ def score_neighborhoods(
         for index, layout in enumerate(layouts):
             own = span(report, 0.3 + 0.4 * index / len(layouts), 0.3 + 0.4 * (index + 1) / len(layouts))
             drawn.append(layout.neighbors_of(chunk, most, span(own, 0, 0.5)).indices)
-            continuity[index, :, part] = _from_ranks(layout.ranks(chunk, true, span(own, 0.5, 1)), sizes, n)
+            drawn_ranks = layout.ranks(chunk, true, span(own, 0.5, 1))
+            continuity[index, :, part] = _from_ranks(drawn_ranks, sizes, n)
+            recall[index, :, part] = [(drawn_ranks[:, :k] <= k).mean(axis=1) for k in sizes]
         true_ranks = original.ranks(chunk, np.hstack(drawn), span(report, 0.7, 1))
         for index, ranks in enumerate(np.hsplit(true_ranks, len(layouts))):
             trust[index, :, part] = _from_ranks(ranks, sizes, n)
     return [
-        Neighborhoods(*(PointScores(dict(zip(sizes, values, strict=True)), rows, n) for values in pair))
-        for pair in zip(trust, continuity, strict=True)
+        Neighborhoods(*(PointScores(dict(zip(sizes, values, strict=True)), rows, n) for values in measures))
+        for measures in zip(trust, continuity, recall, strict=True)
     ]
 
 

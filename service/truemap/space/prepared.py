@@ -68,17 +68,25 @@ def prepare(vectors: Floats, metric: Metric) -> Space:
 
 def distinct_rows(rows: Floats) -> tuple[Indices, Indices]:
     """The first row of each distinct value, in lexicographic order, and each row's place in that list."""
-    # Floats are rewritten so that their bytes sort as they do. Sorting bytes is far quicker than `lexsort`.
+    order = np.argsort(rows[:, 0], kind="stable")
+    starts = np.ones(len(rows) + 1, bool)
+    starts[1:-1] = rows[order[1:], 0] != rows[order[:-1], 0]
+    tied = np.flatnonzero(~(starts[:-1] & starts[1:]))  # few, as the first number tells most rows apart
+    keys = _sortable(rows[order[tied]])
+    by_key = np.argsort(keys.view(f"V{keys.shape[1]}").ravel(), kind="stable")
+    order[tied], starts[tied] = order[tied[by_key]], _differs_from_previous(keys, by_key)
+    place_of_row = np.empty_like(order)
+    place_of_row[order] = np.cumsum(starts[:-1]) - 1
+    return order[starts[:-1]], place_of_row
+
+
+def _sortable(rows: Floats) -> Indices:
+    """Each row as bytes that sort as its numbers do. Sorting those is far quicker than `lexsort`."""
     floats = rows.astype(np.result_type(rows.dtype, np.float32), order="C")
     floats += 0.0  # turns -0.0 into 0.0
     bits = floats.view(f"i{floats.itemsize}")
     bits ^= (bits >> (8 * floats.itemsize - 1)) | np.iinfo(bits.dtype).min
-    keys = bits.byteswap(inplace=True).view(f"V{floats.shape[1] * floats.itemsize}").ravel()
-    order = np.argsort(keys, kind="stable")
-    starts = _differs_from_previous(bits, order)
-    place_of_row = np.empty_like(order)
-    place_of_row[order] = np.cumsum(starts) - 1
-    return order[starts], place_of_row
+    return bits.byteswap(inplace=True).view(np.uint8)
 
 
 @kernel

@@ -27,6 +27,11 @@ class StoredSet(Snapshot):
     next_id: int = 0
     """Above every whole number that has been an id here, so that counted ids never collide."""
     updated_at: float = 0.0
+    calibrated_similarity: float | None = None
+
+    @property
+    def version(self) -> tuple[str, int]:
+        return self.id, self.revision
 
     def info(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in SetInfo.model_fields}
@@ -129,6 +134,12 @@ class Catalog:
                 )
         self._collector.collect(released)
         return change
+
+    def calibrate(self, set_id: str, min_similarity: float) -> None:
+        with self._database.writing() as connection:
+            connection.execute(
+                sets.update().where(sets.c.id == set_id).values(calibrated_similarity=min_similarity)
+            )
 
     def discard(self, draft: Draft) -> None:
         self._collector.collect(list(draft.written))

@@ -8,13 +8,13 @@ import numpy as np
 import sqlalchemy as sa
 
 from truemap.contract.arrays import Floats
-from truemap.contract.meshes import Recipe
+from truemap.contract.meshes import Recipe, Subject
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, in_batches
 from truemap.storage.holds import hold
 from truemap.storage.schema import mesh_vectors
 
-SUFFIX = re.compile(r"\.[a-z0-9]{1,8}\Z")
+SUFFIX = re.compile(r"(\.tar)?\.[a-z0-9]{1,8}\Z")
 
 
 class MeshStore:
@@ -30,19 +30,24 @@ class MeshStore:
         self._blobs.put(key, data)
         return key
 
-    def vectors(self, sources: Sequence[str], recipe: Recipe) -> dict[str, Floats]:
+    def vectors(self, subjects: Sequence[Subject], recipe: Recipe) -> dict[Subject, Floats]:
         """The vectors that are already known."""
+        named = {str(subject): subject for subject in subjects}
         query = mesh_vectors.select().where(mesh_vectors.c.recipe == recipe.model_dump_json())
         return {
-            row.source: np.frombuffer(row.vector, "<f4")
-            for batch in in_batches(sources)
+            named[row.source]: np.frombuffer(row.vector, "<f4")
+            for batch in in_batches(list(named))
             for row in self._database.read(query.where(mesh_vectors.c.source.in_(batch)))
         }
 
-    def remember(self, vectors: dict[str, Floats], recipe: Recipe) -> None:
+    def remember(self, vectors: dict[Subject, Floats], recipe: Recipe) -> None:
         rows = [
-            {"source": source, "recipe": recipe.model_dump_json(), "vector": vector.astype("<f4").tobytes()}
-            for source, vector in vectors.items()
+            {
+                "source": str(subject),
+                "recipe": recipe.model_dump_json(),
+                "vector": vector.astype("<f4").tobytes(),
+            }
+            for subject, vector in vectors.items()
         ]
         if rows:
             with self._database.writing() as connection:

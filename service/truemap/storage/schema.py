@@ -17,6 +17,7 @@ sets = sa.Table(
     sa.Column("failed", sa.JSON, nullable=False),
     sa.Column("segments", sa.JSON, nullable=False),
     sa.Column("next_id", sa.BigInteger, nullable=False),
+    sa.Column("calibrated_similarity", sa.Double),
     sa.Column("updated_at", sa.Double, nullable=False),
 )
 

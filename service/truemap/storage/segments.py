@@ -1,6 +1,6 @@
 """A set's rows live in segments: blobs of a few megabytes, which a write replaces and never changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from truemap.contract.sets import Origin
 from truemap.storage.blobs import Blobs, new_key
@@ -18,8 +18,12 @@ class Snapshot(Origin):
     dim: int
     segments: list[str]
 
+    def pieces(self, blobs: Blobs) -> Iterator[Table]:
+        """The rows in order, a segment at a time."""
+        return filter(len, (unpack_table(blobs.get(key)) for key in self.segments))
+
     def load(self, blobs: Blobs) -> Table:
-        return Table.join([unpack_table(blobs.get(key)) for key in self.segments] or [Table.empty(self.dim)])
+        return Table.join(list(self.pieces(blobs)) or [Table.empty(self.dim)])
 
 
 class Draft:

@@ -10,7 +10,7 @@ import numpy as np
 
 from truemap.contract.errors import Conflict, InvalidInput, NotFound, quoted
 from truemap.contract.jobs import Idempotency
-from truemap.contract.meshes import FailedMesh, Recipe
+from truemap.contract.meshes import FailedMesh, Recipe, describe
 from truemap.contract.sets import Metric, OnConflict, SetChange
 from truemap.storage.blobs import Blobs
 from truemap.storage.catalog import Catalog, StoredSet
@@ -19,6 +19,12 @@ from truemap.tables.table import Table, Upload
 from truemap.tables.validation import check_size
 
 CONFLICT = "is already in the set with other content. Use another id, or on_conflict=replace to overwrite it."
+
+
+class IdConflict(Conflict):
+    def __init__(self, row_id: str) -> None:
+        super().__init__(f"Nothing was added: the id {quoted(row_id)} {CONFLICT}")
+        self.row_id = row_id
 
 
 class Sets:
@@ -64,7 +70,7 @@ class Sets:
             with self._draft(stored) as draft:
                 counts, conflicts = self._merge(stored, draft, table, on_conflict)
                 if conflicts:
-                    raise Conflict(f"Nothing was added: the id {quoted(conflicts[0])} {CONFLICT}")
+                    raise IdConflict(conflicts[0])
                 return self._publish(stored, draft, counts, _without(stored.failed, table.ids), once)
 
     def append_meshes(
@@ -96,6 +102,11 @@ class Sets:
     def delete(self, name: str) -> None:
         with self.locked(name):
             self._catalog.drop(self._catalog.get(name).name)
+
+    def calibrate(self, stored: StoredSet, min_similarity: float) -> None:
+        """This changes no row, so it makes no revision. A set that was replaced since does not get it."""
+        with self.locked(stored.name):
+            self._catalog.calibrate(stored.id, min_similarity)
 
     def locked(self, name: str) -> threading.RLock:
         """Writers of one set take turns, and none removes a segment from under a reader."""
@@ -153,7 +164,7 @@ def check_fits(stored: StoredSet, dim: int, metric: Metric | None, recipe: Recip
     """Refuse rows that could not be compared with the set's."""
     subject = f"The set {quoted(stored.name)}"
     if recipe != stored.recipe:
-        has, sent = (f"the recipe ({each})" if each else "no mesh recipe" for each in (stored.recipe, recipe))
+        has, sent = describe(stored.recipe), describe(recipe)
         raise Conflict(
             f"{subject} has {has}, but these rows have {sent}. A set keeps one recipe; use another set."
         )

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from truemap.tables.table import Table
 Columns = Mapping[str, list[str] | list[str | None] | Floats]
 """Columns of text or of numbers, in which None and NaN mean missing."""
 
+CSV_ROWS_AT_ONCE = 10_000
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -52,16 +54,23 @@ def as_npz(arrays: Mapping[str, Any]) -> bytes:
 
 
 def as_csv(columns: Columns) -> bytes:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    cells = [
-        [f"'{text}" if text and text.startswith(FORMULA_STARTS) else text for text in values]
-        if isinstance(values, list)
-        else [None if number != number else number for number in values.tolist()]
-        for values in columns.values()
-    ]
-    file = io.StringIO()
-    csv.writer(file).writerows([list(columns), *zip(*cells, strict=True)])
-    return file.getvalue().encode()
+    cells = [values if isinstance(values, list) else values.tolist() for values in columns.values()]
+    return b"".join(csv_chunks(list(columns), zip(*cells, strict=True)))
+
+
+def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    lines = chain([header], rows)
+    while chunk := list(islice(lines, CSV_ROWS_AT_ONCE)):
+        file = io.StringIO()
+        csv.writer(file).writerows(map(_cell, line) for line in chunk)
+        yield file.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe, and NaN is left empty."""
+    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return None if value != value else value
 
 
 def as_parquet(columns: Columns) -> bytes:

@@ -19,6 +19,7 @@ def upgrade() -> None:
         *_required(sa.BigInteger, "next_id"),
         *_required(sa.Double, "updated_at"),
         sa.Column("recipe", sa.JSON),
+        sa.Column("calibrated_similarity", sa.Double),
         sa.UniqueConstraint("name"),
     )
     op.create_table(

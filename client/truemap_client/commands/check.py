@@ -1,0 +1,147 @@
+"""Check a batch for duplicates and leaks. Exits 0 on pass, 1 on fail, 3 on inconclusive and 2 on an error."""
+
+import argparse
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from truemap_client.client import Client
+from truemap_client.commands.console import say, show
+from truemap_client.commands.junit import junit
+from truemap_client.errors import TruemapError
+from truemap_client.findings import Check
+
+EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
+RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", help="an .npy or .npz file; a mesh, or a folder or archive of them; or a stored set's name")
+    add("--against", metavar="SET", help="the catalogue to look for leaks in")
+    threshold = parser.add_mutually_exclusive_group().add_argument
+    threshold(
+        "--min-similarity",
+        type=float,
+        metavar="S",
+        help="duplicates have this cosine or more (default: the calibrated one)",
+    )
+    threshold("--max-distance", type=float, metavar="D", help="duplicates are this far apart or less")
+    add(
+        "--metric",
+        choices=["euclidean", "cosine"],
+        help="for a file (default: the catalogue's, or euclidean)",
+    )
+    add(
+        "--require",
+        type=rule,
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="such as 'duplicate_rate<=0.01'; repeat it for more (default: no duplicates, no leaks)",
+    )
+    add(
+        "--rules",
+        type=Path,
+        metavar="FILE",
+        help="a TOML file with fields of POST /v1/checks; flags override it",
+    )
+    audited = parser.add_mutually_exclusive_group().add_argument
+    audited("--copy", metavar="FILE|SET", help="audit a reduced or quantised copy of the batch")
+    audited("--method", choices=["pca", "tsne", "umap", "sammon"], help="audit a plot of the batch")
+    add(
+        "--copy-threshold",
+        type=float,
+        metavar="T",
+        help="judge the copy here, in the measure of the check's threshold",
+    )
+    add(
+        "--reduction",
+        type=float,
+        nargs=2,
+        metavar=("RECALL", "PRECISION"),
+        help="find the fewest PCA dimensions that keep both",
+    )
+    add("--k", type=int, help="the neighbourhood size for the copy's or the plot's scores (default: 10)")
+    add("--id-prefix", help="put before every id of the batch")
+    add(
+        "--add-survivors",
+        action="store_true",
+        help="add the kept rows to the catalogue, creating it if need be",
+    )
+    add("--keep-list", type=Path, metavar="FILE", help="write the ids that were not dropped, one to a line")
+    add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
+
+
+def run(client: Client, options: argparse.Namespace) -> int:
+    for output in (options.keep_list, options.junit):
+        if output:  # so that a run that fails does not leave an earlier run's answer behind
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.unlink(missing_ok=True)
+    fields = _fields(options)
+    if options.add_survivors and not fields.get("against"):
+        raise TruemapError("--add-survivors needs --against, the catalogue to add them to.")
+    check = client.check(options.source, copy=options.copy, **fields)
+    keep_list = _keep_list(check) if options.keep_list else ""
+    show(check, options.json)
+    if options.add_survivors:
+        catalogue = client.add_survivors(fields["against"], check)
+        say(f"Added {catalogue.added} rows to {catalogue.name!r}, which now has {catalogue.n}.")
+    if options.keep_list:
+        options.keep_list.write_text(keep_list, encoding="utf-8")
+    if options.junit:
+        options.junit.write_bytes(junit(check))
+    return EXIT_CODES[check.verdict]
+
+
+def rule(text: str) -> tuple[str, str, float]:
+    if not (parts := RULE.fullmatch(text)):
+        raise argparse.ArgumentTypeError(f"write MEASURE<=NUMBER or MEASURE>=NUMBER, in quotes, not {text!r}")
+    return parts[1], "max" if parts[2] == "<=" else "min", float(parts[3])
+
+
+def _fields(options: argparse.Namespace) -> dict[str, Any]:
+    fields = _read_rules(options.rules) if options.rules else {}
+    flags = {name: getattr(options, name) for name in ("against", "metric", "k", "id_prefix")}
+    flags["projection"] = options.method
+    flags["reduction"] = options.reduction and dict(
+        zip(("recall", "precision"), options.reduction, strict=True)
+    )
+    fields |= {name: value for name, value in flags.items() if value is not None}
+    if options.min_similarity is not None or options.max_distance is not None:
+        fields |= {"min_similarity": options.min_similarity, "max_distance": options.max_distance}
+    if options.copy_threshold is not None:
+        by_distance = options.method or fields.get("max_distance") is not None
+        fields["copy_threshold"] = {
+            "max_distance" if by_distance else "min_similarity": options.copy_threshold
+        }
+    for measure, side, bound in options.require:
+        fields.setdefault("require", {}).setdefault(measure, {})[side] = bound
+    return fields | ({"create_against": True} if options.add_survivors else {})
+
+
+def _read_rules(path: Path) -> dict[str, Any]:
+    try:
+        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise TruemapError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    rules = fields.get("require", {})
+    if not isinstance(rules, dict) or not all(isinstance(bounds, dict) for bounds in rules.values()):
+        raise TruemapError(
+            f"In {path}, write each rule under [require], as in: duplicate_rate = {{ max = 0.01 }}"
+        )
+    if stray := fields.keys() & {"source", "copy", "set", "vectors"}:
+        raise TruemapError(f"{path} has {min(stray)!r}, which belongs on the command line.")
+    return fields
+
+
+def _keep_list(check: Check) -> str:
+    """Rows already in the catalogue are listed too, so that deleting all else is safe on a second run."""
+    ids = [*check.keep, *check.already_present]
+    for row_id in ids:
+        if row_id.splitlines() != [row_id]:
+            raise TruemapError(
+                f"The id {row_id!r} has a line break, so it cannot go in a keep list. Use --json."
+            )
+    return "".join(f"{row_id}\n" for row_id in ids)

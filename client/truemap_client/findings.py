@@ -1,0 +1,219 @@
+"""The results of checks and calibrations as typed objects. The service's `/docs` describe every field."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from truemap_client.results import FailedMesh, Interval, Projection
+from truemap_client.text import number, printable, table
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+LINES_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class Threshold:
+    min_similarity: float | None
+    max_distance: float | None
+
+    def __str__(self) -> str:
+        return (
+            f"distance {self.max_distance:.6g}"
+            if self.min_similarity is None
+            else f"similarity {self.min_similarity:.6g}"
+        )
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None
+    interval: Interval | None
+
+    def __str__(self) -> str:
+        return number(self.value, 2) + (" ({:.2f} to {:.2f})".format(*self.interval) if self.interval else "")
+
+
+@dataclass(frozen=True)
+class Rule(Estimate):
+    measure: str
+    min: float | None
+    max: float | None
+    verdict: Verdict
+    detail: str
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: str
+    b: str
+    similarity: float | None
+    distance: float
+
+
+@dataclass(frozen=True)
+class PairList:
+    n_pairs: int
+    pairs: list[Pair]
+    all_pairs: str
+
+
+@dataclass(frozen=True)
+class PairCount(Threshold):
+    n_pairs: int
+
+
+@dataclass(frozen=True)
+class Matches(PairList):
+    by_threshold: list[PairCount]
+    just_inside: list[Pair]
+    just_outside: list[Pair]
+
+
+@dataclass(frozen=True)
+class Group:
+    ids: list[str]
+    weakest_similarity: float | None
+    weakest_pair: Pair
+
+
+@dataclass(frozen=True)
+class Duplicates(Matches):
+    groups: list[Group]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    id: str
+    reason: Literal["leak", "duplicate"]
+    matched: str
+    similarity: float | None
+    distance: float
+
+
+@dataclass(frozen=True)
+class Agreement:
+    threshold: Threshold
+    recall: Estimate
+    precision: Estimate
+
+    def __str__(self) -> str:
+        return f"recall {self.recall} and precision {self.precision} at {self.threshold}"
+
+
+@dataclass(frozen=True)
+class Audit(Agreement):
+    n_true_pairs: int
+    best: Agreement | None
+    lost: PairList
+    invented: PairList
+
+
+@dataclass(frozen=True)
+class Reduction(Agreement):
+    dimensions: int
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """Printing a check gives a short summary. It is true only if it passed."""
+
+    job: str
+    verdict: Verdict
+    rules: list[Rule]
+    n: int
+    metric: str
+    threshold: Threshold | None
+    keep: list[str]
+    drop: list[Dropped]
+    already_present: list[str]
+    failed: list[FailedMesh]
+    duplicates: Duplicates | None
+    leaks: Matches | None
+    projection: Projection | None
+    audit: Audit | None
+    reduction: Reduction | None
+    notes: list[str]
+
+    def __bool__(self) -> bool:
+        return self.verdict == "pass"
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
+        counts += f", {len(self.already_present)} already present" if self.already_present else ""
+        lines = [
+            f"{self.verdict.upper()}: {self.n} rows"
+            + (f" at {self.threshold}, {counts}" if self.threshold else "")
+        ]
+        lines += [f"  {rule.verdict:<12} {rule.measure}: {rule.detail}" for rule in self.rules]
+        lines += _some(
+            [
+                f"Drop {each.id}: {each.reason} of {each.matched} ({self._closeness(each)})"
+                for each in self.drop
+            ]
+        )
+        lines += _some([f"Failed {each.id}: {each.detail}" for each in self.failed])
+        for title, matches in (("Duplicate", self.duplicates), ("Leak", self.leaks)):
+            if matches and matches.by_threshold[-1].n_pairs:
+                counted = (f"{each.n_pairs} at {str(each).split()[1]}" for each in matches.by_threshold)
+                lines.append(f"{title} pairs: {', '.join(counted)}")
+            for pair in matches.just_outside[:1] if matches else []:
+                lines.append(
+                    f"Nearest to being a {title.lower()}: {pair.a} and {pair.b} ({self._closeness(pair)})"
+                )
+        if self.audit:
+            lines.append(
+                f"The copy has {self.audit}: "
+                f"{self.audit.lost.n_pairs} pairs lost, {self.audit.invented.n_pairs} invented"
+            )
+            if self.audit.best and self.audit.best.threshold != self.audit.threshold:
+                lines.append(f"At its best it has {self.audit.best}")
+        if self.reduction:
+            lines.append(f"A PCA needs {self.reduction.dimensions} dimensions, for {self.reduction}")
+        return "\n".join(
+            map(printable, [*lines, *self.notes, *(self.projection.notes if self.projection else [])])
+        )
+
+    def _closeness(self, pair: Pair | Dropped) -> str:
+        by_similarity = self.threshold and self.threshold.min_similarity is not None
+        return (
+            f"similarity {number(pair.similarity, 4)}" if by_similarity else f"distance {pair.distance:.4g}"
+        )
+
+
+@dataclass(frozen=True)
+class CalibrationStep:
+    min_similarity: float
+    recall: dict[str, Estimate]
+    merged_pairs: int
+    merged_share: float
+
+
+@dataclass(frozen=True, repr=False)
+class Calibration:
+    job: str
+    recommended: float
+    sample: int
+    thresholds: list[CalibrationStep]
+    failed: list[FailedMesh]
+
+    def __repr__(self) -> str:
+        header = ["Similarity", *self.thresholds[0].recall, "Pairs merged"]
+        rows = [
+            [f"{step.min_similarity:g}", *map(str, step.recall.values()), str(step.merged_pairs)]
+            for step in self.thresholds
+        ]
+        lines = [
+            f"Recall of changed copies of {self.sample} meshes, with 95% intervals:",
+            "",
+            table(header, rows),
+            "",
+        ]
+        lines += _some([printable(f"Failed {each.id}: {each.detail}") for each in self.failed])
+        return "\n".join([*lines, f"Recommended, and now the set's default: {self.recommended:g}"])
+
+
+def _some(lines: list[str]) -> list[str]:
+    return (
+        lines
+        if len(lines) <= LINES_SHOWN
+        else [*lines[:LINES_SHOWN], f"... and {len(lines) - LINES_SHOWN} more"]
+    )

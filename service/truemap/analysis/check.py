@@ -1,0 +1,117 @@
+"""A check: is this batch free of duplicates and leaks, and does a copy of it keep its duplicates?"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from truemap.analysis.auditing import audit, smallest_pca
+from truemap.analysis.listing import Listings
+from truemap.analysis.report import report
+from truemap.analysis.rules import apply_rules, overall
+from truemap.analysis.screening import Catalogue, Screen, Screening
+from truemap.contract.checks import CheckOptions, Measure
+from truemap.contract.findings import Audit, Check, Estimate, PairListName
+from truemap.contract.progress import Progress, span
+from truemap.contract.reports import Projection
+from truemap.contract.requests import SetEntry
+from truemap.contract.sets import Origin
+from truemap.duplicates.vectors import Limit
+from truemap.space.compiled import single_threaded_blas
+from truemap.tables.pairs import PairTable
+from truemap.tables.table import Table
+
+
+def check(
+    table: Table,
+    origin: Origin,
+    options: CheckOptions,
+    catalogue: Catalogue | None,
+    supplied: Mapping[str, Table],
+    link: Callable[[PairListName], str],
+    progress: Progress,
+) -> tuple[Check, dict[PairListName, PairTable]]:
+    """Returns the result, and the whole of each list of pairs that it links to."""
+    batch = replace(table, ids=[options.id_prefix + row_id for row_id in table.ids])
+    threshold, listings = options.given(), Listings(batch.ids, link)
+    limit = Limit.of(threshold) if threshold and len(table) else None
+    screening, projection, audited, reduction, notes = Screening(keep=batch.ids), None, None, None, []
+    searching = 0.4 if options.projection or options.reduction else 1.0
+    with single_threaded_blas():
+        if limit:
+            batch.check_metric("cosine" if limit.by_similarity else origin.metric)
+            screening = Screen(batch, origin.metric, limit, listings).run(
+                catalogue, span(progress, 0, searching)
+            )
+        elif not threshold:
+            notes.append("With no threshold nothing was searched, so every row is listed in keep.")
+        if scoring := options.report_options(len(table)):
+            scored, details = report(table, origin, scoring, supplied, span(progress, 0.4, 0.7))
+            [projection], [arrays] = scored.projections, details.layouts.values()
+            if limit:
+                judged_at = _limit_for_the_copy(options, limit)
+                audited = audit(
+                    table.vectors,
+                    arrays["coordinates"],
+                    origin.metric,
+                    limit,
+                    judged_at,
+                    listings,
+                    span(progress, 0.7, 0.8),
+                )
+        if limit and options.reduction:
+            reduction = smallest_pca(
+                table.vectors, origin.metric, limit, options.reduction, span(progress, 0.8, 1)
+            )
+            if reduction is None:
+                notes.append("No PCA meets the reduction's goal, or there are no duplicate pairs to keep.")
+    measures = _rates(screening, len(table), len(origin.failed)) | _layout_measures(projection, audited)
+    rules = apply_rules(options.rules(), measures)
+    result = Check(
+        verdict=overall(rules),
+        rules=rules,
+        n=len(table),
+        metric=origin.metric,
+        threshold=threshold,
+        failed=[
+            failure.model_copy(update={"id": options.id_prefix + failure.id}) for failure in origin.failed
+        ],
+        projection=projection,
+        audit=audited,
+        reduction=reduction,
+        notes=notes,
+        **vars(screening),
+    )
+    return result, listings.tables
+
+
+def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:
+    """A pipeline would apply its own threshold to another set. It has none for a plot."""
+    if given := options.copy_threshold and options.copy_threshold.given():
+        return Limit.of(given)
+    return limit if isinstance(options.projection, SetEntry) else None
+
+
+def _rates(screening: Screening, n: int, failed: int) -> dict[Measure, Estimate]:
+    duplicates = sum(dropped.reason == "duplicate" for dropped in screening.drop)
+    leaks = n - len(screening.keep) - duplicates
+    return {
+        "duplicate_rate": Estimate(value=duplicates / n if n else None),
+        "leak_rate": Estimate(value=leaks / n if n else None),
+        "failure_rate": Estimate(value=failed / (n + failed) if n + failed else None),
+    }
+
+
+def _layout_measures(projection: Projection | None, audited: Audit | None) -> dict[Measure, Estimate]:
+    if projection is None:
+        return {}
+    scores = projection.scores
+    [k] = scores.trustworthiness
+    measures: dict[Measure, Estimate] = {
+        "spearman": Estimate(value=scores.spearman, interval=scores.spearman_interval),
+        "seed_drift": Estimate(value=projection.drift.relative if projection.drift else None),
+    }
+    for measure in ("trustworthiness", "continuity", "neighbor_recall"):
+        intervals = getattr(scores, f"{measure}_interval") or {}
+        measures[measure] = Estimate(value=getattr(scores, measure)[k], interval=intervals.get(k))
+    if audited:
+        measures |= {"duplicate_recall": audited.recall, "duplicate_precision": audited.precision}
+    return measures

@@ -1,0 +1,56 @@
+"""Routes for checks and calibrations."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Response
+from fastapi.responses import StreamingResponse
+from pydantic import TypeAdapter
+
+from truemap.api import openapi
+from truemap.api.bodies import Body, source_in
+from truemap.api.context import Context
+from truemap.api.parameters import JobPath, SetPath
+from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
+from truemap.contract.checks import CalibrationRequest, CheckRequest
+from truemap.contract.findings import PairListName
+from truemap.jobs.calibrations import CalibrationTask
+from truemap.jobs.checks import CheckTask
+from truemap.jobs.inputs import Inputs
+from truemap.tables.pairs import PairTable
+from truemap.tables.writing import csv_chunks
+
+router = APIRouter(prefix="/v1", tags=["Checks"])
+CHECK = TypeAdapter(CheckRequest)
+CALIBRATION = TypeAdapter(CalibrationRequest)
+
+
+@router.post("/checks", **JOB_ROUTE, openapi_extra=openapi.body(CHECK))
+async def create_check(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+    """Find a batch's duplicates and leaks, audit a copy of it, and judge it by rules."""
+
+    def plan(inputs: Inputs) -> CheckTask:
+        request = sent.parse(CHECK)
+        return CheckTask.plan(inputs, source_in(request), request)
+
+    return await start_job(services, sent, prefer, "check", plan)
+
+
+@router.get("/jobs/{job_id}/pairs/{name}.csv", response_class=Response, responses=openapi.files("text/csv"))
+def read_pair_list(
+    job_id: JobPath, name: Annotated[PairListName, Path(description="The list.")], services: Context
+) -> Response:
+    """The whole of one of a check's lists of pairs, closest first."""
+    pairs = PairTable.from_bytes(services.store.jobs.output(job_id, name))
+    return StreamingResponse(csv_chunks(["a", "b", "similarity", "distance"], pairs), media_type="text/csv")
+
+
+@router.post("/sets/{name}/calibrations", **JOB_ROUTE, openapi_extra=openapi.body(CALIBRATION, form=None))
+async def calibrate_set(name: SetPath, sent: Body, services: Context, prefer: Prefer = "") -> Response:
+    """Measure which threshold finds changed copies of a mesh set's meshes, and make it the set's default."""
+    return await start_job(
+        services,
+        sent,
+        prefer,
+        "calibration",
+        lambda inputs: CalibrationTask.plan(inputs, name, sent.parse(CALIBRATION)),
+    )

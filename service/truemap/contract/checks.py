@@ -1,0 +1,140 @@
+"""Requests for checks and calibrations."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from truemap.contract.methods import Seed
+from truemap.contract.requests import Entry, K, ReportOptions, largest_k
+from truemap.contract.schema import Schema, example
+from truemap.contract.sets import SetName, Source
+
+RateMeasure = Literal["duplicate_rate", "leak_rate", "failure_rate"]
+LayoutMeasure = Literal[
+    "trustworthiness",
+    "continuity",
+    "neighbor_recall",
+    "spearman",
+    "seed_drift",
+    "duplicate_recall",
+    "duplicate_precision",
+]
+Measure = Literal[RateMeasure, LayoutMeasure]
+NEED_A_THRESHOLD = {"duplicate_rate", "leak_rate", "duplicate_recall", "duplicate_precision"}
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class Threshold(Schema):
+    """When two vectors are duplicates. Give one of the two."""
+
+    model_config = example(min_similarity=0.98)
+
+    min_similarity: float | None = Field(default=None, ge=-1, le=1)
+    """At this cosine or above, whatever the set's metric."""
+    max_distance: float | None = Field(default=None, ge=0, le=1e153)
+    """At this distance or below, in the set's metric."""
+
+    @model_validator(mode="after")
+    def _one_at_most(self) -> Self:
+        if self.min_similarity is not None and self.max_distance is not None:
+            raise ValueError("give min_similarity or max_distance, not both")
+        return self
+
+    def given(self) -> "Threshold | None":
+        if self.min_similarity is None and self.max_distance is None:
+            return None
+        return Threshold(min_similarity=self.min_similarity, max_distance=self.max_distance)
+
+
+class Bounds(Schema):
+    """What a measure must be."""
+
+    model_config = example(max=0.01)
+
+    min: float | None = None
+    """At least this."""
+    max: float | None = None
+    """At most this."""
+
+    @model_validator(mode="after")
+    def _bounds_something(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("give min, max or both")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("min is above max, so nothing could pass")
+        return self
+
+
+class ReductionGoal(Schema):
+    """What a PCA-reduced copy of the vectors must keep of the duplicate pairs."""
+
+    model_config = example(recall=0.95, precision=0.95)
+
+    recall: Share = 0.95
+    """The share of the true pairs that it must find."""
+    precision: Share = 0.95
+    """The share of the pairs that it finds that must be true."""
+
+
+class CheckOptions(Threshold):
+    """What to check. With no threshold, that of the calibration of `against`, or of the set, is used."""
+
+    against: SetName | None = None
+    """A catalogue set. Rows that match one of its rows are leaks."""
+    create_against: bool = False
+    """Take `against` for empty if it does not exist yet, as on a pipeline's first run."""
+    id_prefix: str = Field(default="", max_length=256)
+    """Put before every id of the batch, in the result and in the catalogue."""
+    projection: Entry | None = None
+    """A layout or another set to score, and to audit for the duplicates that it loses and invents."""
+    copy_threshold: Threshold | None = None
+    """Where to judge `projection`. By default, a set at the check's threshold and a plot at its best."""
+    k: K | None = None
+    """The neighbourhood size for the projection's scores. The default is 10, or less for a small set."""
+    reduction: ReductionGoal | None = None
+    """Also find the fewest PCA dimensions that keep the duplicates this well."""
+    require: dict[Measure, Bounds] = Field(default_factory=dict)
+    """The rules. Without any, there must be no duplicates and no leaks."""
+
+    def rules(self) -> dict[Measure, Bounds]:
+        measures: list[Measure] = ["duplicate_rate", "leak_rate"] if self.against else ["duplicate_rate"]
+        return self.require or {measure: Bounds(max=0) for measure in measures}
+
+    def needs_a_threshold(self) -> bool:
+        return bool(NEED_A_THRESHOLD & self.rules().keys() or self.reduction)
+
+    def report_options(self, n: int) -> ReportOptions | None:
+        """The report that scores `projection`."""
+        if self.projection is None:
+            return None
+        seeds = 5 if "seed_drift" in self.require else 1
+        k = self.k or max(1, min(10, largest_k(n)))
+        return ReportOptions(projections=[self.projection], k=k, seeds=seeds, coordinates=False)
+
+
+class CheckRequest(CheckOptions, Source):
+    """A batch to check for duplicates and leaks, and the rules that it must meet."""
+
+    model_config = example(
+        set="incoming", against="catalog", min_similarity=0.98, require={"duplicate_rate": {"max": 0.01}}
+    )
+
+
+class FromCheck(Schema):
+    """The rows that a check kept, to be added to the catalogue that it ran against."""
+
+    model_config = example(from_check="0194269c7d2a3f6b8e1c5a90d4b7e213")
+
+    from_check: str
+    """The check's job id."""
+
+
+class CalibrationRequest(Schema):
+    """How to calibrate a mesh set's threshold."""
+
+    model_config = example(sample=40, seed=0)
+
+    sample: int = Field(default=40, ge=1, le=2000)
+    """How many meshes to change. Each is embedded five more times."""
+    seed: Seed = 0
+    """Seeds the sample and the changes."""

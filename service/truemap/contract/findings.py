@@ -1,0 +1,254 @@
+"""The results of checks and calibrations."""
+
+from typing import Literal
+
+from truemap.contract.checks import Measure, Threshold
+from truemap.contract.meshes import Change, FailedMesh
+from truemap.contract.reports import Interval, Projection
+from truemap.contract.schema import Schema, example, part
+from truemap.contract.sets import Metric
+
+Verdict = Literal["pass", "fail", "inconclusive"]
+PairListName = Literal["duplicates", "leaks", "lost", "invented"]
+PAIRS_IN_JSON = 1000
+
+
+class Estimate(Schema):
+    """A measure, and how sure it is."""
+
+    model_config = example(value=0.93, interval=[0.81, 0.98])
+
+    value: float | None
+    """Null where it is undefined."""
+    interval: Interval | None = None
+    """The 95% interval, or null for a value that is exact."""
+
+
+class Rule(Estimate):
+    """One rule and its outcome."""
+
+    model_config = example(
+        measure="duplicate_rate", value=0.02, max=0.01, verdict="fail", detail="0.02 is above 0.01."
+    )
+
+    measure: Measure
+    """What was measured."""
+    min: float | None = None
+    """The least allowed."""
+    max: float | None = None
+    """The most allowed."""
+    verdict: Verdict
+    """`inconclusive` if the value is undefined or its interval straddles a bound."""
+    detail: str
+    """The reason, in words."""
+
+
+class Pair(Schema):
+    """Two rows. `a` is the earlier one, or in a leak the batch's."""
+
+    model_config = example(a="a", b="b", similarity=0.99, distance=0.14)
+
+    a: str
+    """One id."""
+    b: str
+    """The other id."""
+    similarity: float | None
+    """Their cosine, or null if either vector is zero."""
+    distance: float
+    """Their distance, in the set's metric."""
+
+
+class PairList(Schema):
+    """Pairs, closest first."""
+
+    model_config = example(n_pairs=1, pairs=[part(Pair)], all_pairs="/v1/jobs/0194269c/pairs/duplicates.csv")
+
+    n_pairs: int
+    """How many there are, exactly."""
+    pairs: list[Pair]
+    """The first 1,000."""
+    all_pairs: str
+    """Where the whole list is, as CSV. It ends after 5,000,000 pairs of distinct vectors."""
+
+
+class PairCount(Threshold):
+    """How many pairs another threshold would give."""
+
+    model_config = example(min_similarity=0.97, n_pairs=4)
+
+    n_pairs: int
+    """Pairs within it."""
+
+
+class Matches(PairList):
+    """The pairs within the threshold, and what lies around it."""
+
+    model_config = example(
+        **part(PairList), by_threshold=[part(PairCount)], just_inside=[part(Pair)], just_outside=[]
+    )
+
+    by_threshold: list[PairCount]
+    """Pair counts over a range of thresholds, tightest first."""
+    just_inside: list[Pair]
+    """The matches nearest to the threshold."""
+    just_outside: list[Pair]
+    """The nearest pairs that do not match. In a large check, only those within `by_threshold`'s range."""
+
+
+class Group(Schema):
+    """Rows that are linked by matches, directly or through others."""
+
+    model_config = example(ids=["a", "b"], weakest_similarity=0.99, weakest_pair=part(Pair))
+
+    ids: list[str]
+    """The rows, in the set's order."""
+    weakest_similarity: float | None
+    """The cosine of `weakest_pair`. Below the threshold, it shows that the group is a chain."""
+    weakest_pair: Pair
+    """The two rows that are least alike."""
+
+
+class Duplicates(Matches):
+    """Matches within the batch."""
+
+    model_config = example(**part(Matches), groups=[part(Group)])
+
+    groups: list[Group]
+    """Every group, by its first row."""
+
+
+class Dropped(Schema):
+    """A row to drop."""
+
+    model_config = example(id="b", reason="duplicate", matched="a", similarity=0.99, distance=0.14)
+
+    id: str
+    """The row."""
+    reason: Literal["leak", "duplicate"]
+    """Whether it matches a row of the catalogue or a kept row."""
+    matched: str
+    """That row."""
+    similarity: float | None
+    """Their cosine, or null if either vector is zero."""
+    distance: float
+    """Their distance, in the set's metric."""
+
+
+class Agreement(Schema):
+    """How a copy's pairs at one threshold agree with the true duplicate pairs."""
+
+    model_config = example(threshold=part(Threshold), recall=part(Estimate), precision=part(Estimate))
+
+    threshold: Threshold
+    """The threshold in the copy."""
+    recall: Estimate
+    """The share of the true pairs that the copy finds."""
+    precision: Estimate
+    """The share of the copy's pairs that are true."""
+
+
+class Audit(Agreement):
+    """Whether a layout or a reduced copy keeps the duplicates, at the threshold that the rules use."""
+
+    model_config = example(
+        **part(Agreement), n_true_pairs=1, best=part(Agreement), lost=part(PairList), invented=part(PairList)
+    )
+
+    n_true_pairs: int
+    """Duplicate pairs among the original vectors."""
+    best: Agreement | None
+    """The same at the threshold with the highest F1. Null if there are no true pairs."""
+    lost: PairList
+    """True pairs that the copy misses, with their original similarity."""
+    invented: PairList
+    """The copy's pairs that are not true, with their original similarity."""
+
+
+class Reduction(Agreement):
+    """The smallest PCA that meets the goal, and the threshold to use with it."""
+
+    model_config = example(**part(Agreement), dimensions=48)
+
+    dimensions: int
+    """The fewest principal components."""
+
+
+class Check(Schema):
+    """The result of a check."""
+
+    model_config = example(
+        verdict="fail",
+        rules=[part(Rule)],
+        n=2,
+        metric="cosine",
+        threshold=part(Threshold),
+        keep=["a"],
+        drop=[part(Dropped)],
+        already_present=[],
+        failed=[],
+        duplicates=part(Duplicates),
+        notes=[],
+    )
+
+    verdict: Verdict
+    """`fail` if any rule fails, else `inconclusive` if any is, else `pass`."""
+    rules: list[Rule]
+    """Each rule and its outcome."""
+    n: int
+    """Rows in the batch."""
+    metric: Metric
+    """The batch's metric."""
+    threshold: Threshold | None = None
+    """The threshold used. Null if none was given or needed, and then nothing was searched or dropped."""
+    keep: list[str]
+    """Rows that match neither the catalogue nor a kept row before them."""
+    drop: list[Dropped]
+    """Rows that do."""
+    already_present: list[str]
+    """Rows whose id and vector are both in the catalogue. They count as leaks, but are never dropped."""
+    failed: list[FailedMesh]
+    """Meshes of the batch that could not be embedded."""
+    duplicates: Duplicates | None = None
+    """Matches within the batch."""
+    leaks: Matches | None = None
+    """Matches with the catalogue."""
+    projection: Projection | None = None
+    """The projection's scores."""
+    audit: Audit | None = None
+    """What the projection does to the duplicates."""
+    reduction: Reduction | None = None
+    """The answer to the request's `reduction`."""
+    notes: list[str]
+    """Where the threshold came from, and why a part is null."""
+
+
+class CalibrationStep(Schema):
+    """What one threshold would do."""
+
+    model_config = example(
+        min_similarity=0.98, recall={"rotated": part(Estimate)}, merged_pairs=12, merged_share=0.04
+    )
+
+    min_similarity: float
+    """The threshold."""
+    recall: dict[Change, Estimate]
+    """By kind of change, the share of the changed copies that match their original."""
+    merged_pairs: int
+    """Pairs of distinct vectors in the set that would match."""
+    merged_share: float
+    """The share of the set's distinct vectors that would match an earlier one."""
+
+
+class Calibration(Schema):
+    """The result of a calibration."""
+
+    model_config = example(recommended=0.98, sample=40, thresholds=[part(CalibrationStep)], failed=[])
+
+    recommended: float
+    """The `min_similarity` that checks of this set, or against it, now use when they give none."""
+    sample: int
+    """How many meshes were changed."""
+    thresholds: list[CalibrationStep]
+    """Each threshold tried, tightest first."""
+    failed: list[FailedMesh]
+    """Changed copies that could not be rendered. They are left out of the recall."""

@@ -1,0 +1,1 @@
+"""Exact near-duplicate search, and what follows from its pairs."""

@@ -1,0 +1,137 @@
+"""Stored vectors, and the float64 measurement that decides whether two of them match."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+from numba import prange
+from numpy.typing import NDArray
+
+from truemap.contract.arrays import Floats, Indices
+from truemap.contract.checks import Threshold
+from truemap.contract.sets import Metric
+from truemap.space.compiled import parallel_kernel
+from truemap.space.prepared import distinct_rows
+
+PAIR = np.dtype([("a", np.int32), ("b", np.int32), ("similarity", np.float64), ("distance", np.float64)])
+Pairs = NDArray[Any]
+"""An array of `PAIR`. The similarity is NaN where either vector is zero."""
+
+
+class Vectors:
+    """Rows with the values that they were stored with. No float64 copy of them is made."""
+
+    def __init__(self, rows: Floats, metric: Metric) -> None:
+        self.rows = np.ascontiguousarray(rows, np.result_type(rows.dtype, np.float32))
+        self.metric = metric
+        self.to_unit = _reciprocal_lengths(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def scales(self, by_similarity: bool) -> Floats:
+        """What to multiply each row by for its place in the space that a threshold speaks of."""
+        return self.to_unit if by_similarity or self.metric == "cosine" else np.ones(len(self))
+
+    def measure(self, a: Indices, b: Indices, other: "Vectors | None" = None) -> Pairs:
+        """The pairs of our rows `a` and the rows `b` of `other`, or of ours."""
+        other = self if other is None else other
+        pairs = np.empty(len(a), PAIR)
+        pairs["a"], pairs["b"] = a, b
+        a, b = np.ascontiguousarray(a, np.int32), np.ascontiguousarray(b, np.int32)
+        squared = _squared_distances(self.rows, self.to_unit, other.rows, other.to_unit, a, b)
+        pairs["similarity"] = 1 - squared / 2
+        if self.metric == "euclidean":
+            squared = _squared_distances(self.rows, np.ones(len(self)), other.rows, np.ones(len(other)), a, b)
+        pairs["distance"] = np.sqrt(squared)
+        return pairs
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Identical rows collapsed into points, which are in the order of their first rows."""
+
+    first_rows: Indices
+    point_of_row: Indices
+    sizes: Indices
+
+    @classmethod
+    def among(cls, rows: Floats) -> "Copies":
+        first_rows, place_of_row = distinct_rows(rows)
+        order = np.argsort(first_rows)
+        point_of_row = np.argsort(order)[place_of_row]
+        return cls(first_rows[order], point_of_row, np.bincount(point_of_row))
+
+    def vectors(self, rows: Floats, metric: Metric) -> Vectors:
+        return Vectors(rows if len(self.first_rows) == len(rows) else rows[self.first_rows], metric)
+
+    def inner_pairs(self, vectors: Vectors) -> Pairs:
+        """Each point that has several rows, paired with itself."""
+        repeated = np.flatnonzero(self.sizes > 1)
+        return vectors.measure(repeated, repeated)
+
+    def weights(self, pairs: Pairs) -> Indices:
+        """How many pairs of rows each pair of points stands for."""
+        a, b = self.sizes[pairs["a"]], self.sizes[pairs["b"]]
+        return np.where(pairs["a"] == pairs["b"], a * (a - 1) // 2, a * b)
+
+
+@dataclass(frozen=True)
+class Limit:
+    """A threshold as a bound on a pair's gap: its distance, or minus its similarity. Less is closer."""
+
+    by_similarity: bool
+    gap: float
+
+    @classmethod
+    def of(cls, threshold: Threshold) -> "Limit":
+        if threshold.min_similarity is not None:
+            return cls(True, -threshold.min_similarity)
+        assert threshold.max_distance is not None
+        return cls(False, threshold.max_distance)
+
+    def at(self, gap: float) -> "Limit":
+        return Limit(self.by_similarity, float(gap))
+
+    def threshold(self) -> Threshold:
+        if self.by_similarity:
+            return Threshold(min_similarity=max(-1.0, -self.gap))
+        return Threshold(max_distance=self.gap)
+
+    def radius(self) -> float:
+        """The distance that no matching pair exceeds, between rows that have been scaled for this limit."""
+        return float(np.sqrt(2 * (1 + self.gap) + 1e-15)) if self.by_similarity else self.gap
+
+    def gaps(self, pairs: Pairs) -> Floats:
+        return -pairs["similarity"] if self.by_similarity else pairs["distance"]
+
+    def matching(self, pairs: Pairs) -> Pairs:
+        return pairs[self.gaps(pairs) <= self.gap]
+
+
+@parallel_kernel
+def _reciprocal_lengths(rows: Floats) -> Floats:
+    """NaN for a zero row."""
+    result = np.empty(len(rows))
+    for i in prange(len(rows)):
+        total = 0.0
+        for axis in range(rows.shape[1]):
+            total += np.float64(rows[i, axis]) ** 2
+        result[i] = 1 / np.sqrt(total) if total > 0 else np.nan
+    return result
+
+
+# Without fused multiply-adds, which would round the two products differently and part exact copies.
+@numba.njit(cache=True, parallel=True, fastmath={"reassoc"})
+def _squared_distances(
+    left: Floats, left_scales: Floats, right: Floats, right_scales: Floats, a: Indices, b: Indices
+) -> Floats:
+    result = np.empty(len(a))
+    for p in prange(len(a)):
+        x, x_scale, y, y_scale = left[a[p]], left_scales[a[p]], right[b[p]], right_scales[b[p]]
+        total = 0.0
+        for axis in range(len(x)):
+            total += (x[axis] * x_scale - y[axis] * y_scale) ** 2
+        result[p] = total
+    return result

@@ -1,0 +1,191 @@
+"""The job behind checks, and adding what one kept to its catalogue."""
+
+from dataclasses import replace
+from typing import Literal, get_args
+
+import orjson
+
+from truemap.contract.checks import CheckOptions, LayoutMeasure
+from truemap.contract.errors import Conflict, InvalidInput, quoted
+from truemap.contract.jobs import Idempotency
+from truemap.contract.limits import LIMITS
+from truemap.contract.meshes import describe
+from truemap.contract.schema import Schema
+from truemap.contract.sets import SetChange
+from truemap.jobs import compute
+from truemap.jobs.inputs import Inputs
+from truemap.jobs.reports import gather_layouts, queue_for
+from truemap.jobs.task import Attempt, Task
+from truemap.storage.catalog import StoredSet
+from truemap.storage.jobs import RESULT
+from truemap.storage.segments import Snapshot
+from truemap.storage.sets import IdConflict
+from truemap.storage.store import Store
+from truemap.tables.table import Upload
+
+QUICK_PRODUCTS = 10**11
+QUICK_NUMBERS = 10**8
+SURVIVORS = "survivors.json"
+HOW_TO_CHOOSE = (
+    "This check needs a threshold. Give min_similarity (1 finds exact copies, and 0.98 is a fair start for "
+    "meshes) or max_distance; each result counts the pairs at other thresholds, so that you can adjust it. "
+    "For a mesh set, POST /v1/sets/NAME/calibrations, or run `truemap calibrate NAME`, to have one measured."
+)
+
+
+class Survivors(Schema):
+    """What it takes to add a check's kept rows later. The job keeps its hold on `source` for this."""
+
+    source: Snapshot
+    id_prefix: str
+    has_ids: bool
+    against: str | None
+    against_version: tuple[str, int] | None
+
+
+class CheckTask(Task):
+    type: Literal["check"] = "check"
+    source: Snapshot
+    has_ids: bool
+    against: StoredSet | None
+    options: CheckOptions
+    supplied: dict[str, Snapshot]
+    notes: list[str]
+
+    @classmethod
+    def plan(cls, inputs: Inputs, source: str | Upload, request: CheckOptions) -> "CheckTask":
+        _check_rules(request)
+        notes, against = [], None
+        if request.against and request.create_against and not inputs.store.catalog.find(request.against):
+            notes.append(f"There is no set {quoted(request.against)} yet, so it was taken for empty.")
+        elif request.against:
+            against = inputs.pin(request.against)
+        if isinstance(source, Upload):
+            source = replace(source, metric=source.metric or (against.metric if against else None))
+            if request.min_similarity is not None:
+                source.table.check_metric("cosine")
+        rows = inputs.add_source(source)
+        if against:
+            _check_comparable(rows, against, request)
+
+        fields = {field: getattr(request, field) for field in CheckOptions.model_fields}
+        calibrated = [
+            each for each in (against, rows) if isinstance(each, StoredSet) and each.calibrated_similarity
+        ]
+        if calibrated and not request.given():
+            fields["min_similarity"] = calibrated[0].calibrated_similarity
+            notes.append(f"The threshold is from the calibration of the set {quoted(calibrated[0].name)}.")
+        elif request.needs_a_threshold() and not request.given():
+            raise InvalidInput(HOW_TO_CHOOSE)
+
+        compared = rows.n + (against.n if against else 0)
+        quick = rows.n * compared * rows.dim <= QUICK_PRODUCTS and compared * rows.dim <= QUICK_NUMBERS
+        quick &= not request.reduction or rows.n <= 1000
+        supplied: dict[str, Snapshot] = {}
+        if scoring := request.report_options(rows.n):
+            scoring, supplied = gather_layouts(inputs, source, rows, scoring)
+            fields["projection"] = scoring.projections[0]
+            quick &= queue_for(rows, scoring) == "quick"
+        return cls(
+            queue="quick" if quick else "long",
+            source=rows,
+            has_ids=isinstance(source, str) or source.has_ids or bool(request.id_prefix),
+            against=against,
+            options=CheckOptions(**fields),
+            supplied=supplied,
+            notes=notes,
+        )
+
+    def run(self, attempt: Attempt) -> None:
+        pool, store = attempt.workers.vectors[self.queue], attempt.store
+        outputs = pool.watch(
+            attempt.progress,
+            compute.check,
+            store.blobs,
+            attempt.job_id,
+            self.source,
+            self.against,
+            self.options,
+            self.supplied,
+            self.notes,
+        )
+        keep = []
+        if self.options.given():
+            survivors = Survivors(
+                source=self.source,
+                id_prefix=self.options.id_prefix,
+                has_ids=self.has_ids,
+                against=self.options.against,
+                against_version=self.against and self.against.version,
+            )
+            outputs[SURVIVORS], keep = survivors.model_dump_json().encode(), self.source.segments
+        with attempt.publishing():
+            store.jobs.succeed(attempt.job_id, outputs, keep)
+
+
+def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
+    """Add a check's kept rows to its catalogue: all of them, once, and only if it has not changed since."""
+    job = store.jobs.get(job_id)
+    if (job.kind, job.status) != ("check", "succeeded"):
+        raise Conflict(
+            f"from_check needs a check that has succeeded, but this is a {job.kind} job that is {job.status}."
+        )
+    result = orjson.loads(store.jobs.output(job_id, RESULT))
+    if result["threshold"] is None:
+        raise Conflict("That check had no threshold, so its rows were not screened. Check again with one.")
+    survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
+    table = survivors.source.load(store.blobs)
+    kept = replace(table, ids=[survivors.id_prefix + row_id for row_id in table.ids]).select(
+        result["keep"], name
+    )
+    if any(len(row_id) > LIMITS.text_length for row_id in kept.ids):
+        raise InvalidInput(
+            f"With id_prefix, an id is longer than the limit of {LIMITS.text_length} characters."
+        )
+    once = Idempotency(key=f"\x01check {job_id}", fingerprint="")  # no header can have this key
+    with store.sets.locked(name):
+        stored = store.catalog.find(name)
+        if stored and (answer := store.catalog.receipt(stored, once)):
+            return answer
+        if survivors.against != name and (survivors.against or (stored and stored.n)):
+            raise Conflict(
+                f"That check did not run against {quoted(name)}. Check again with it as 'against'."
+            )
+        if survivors.against and survivors.against_version != (stored and stored.version):
+            raise Conflict(
+                f"The set {quoted(name)} has changed since the check, so nothing was added. Check again."
+            )
+        upload = Upload(
+            kept, survivors.has_ids, None if stored else survivors.source.metric, survivors.source.recipe
+        )
+        try:
+            return store.sets.append(name, upload, "error", once)
+        except IdConflict as conflict:
+            raise Conflict(
+                f"Nothing was added: {quoted(name)} has another row with the id {quoted(conflict.row_id)}. "
+                "Check again with an id_prefix that is new for each batch."
+            ) from None
+
+
+def _check_rules(request: CheckOptions) -> None:
+    if "leak_rate" in request.require and not request.against:
+        raise InvalidInput("A rule on leak_rate needs a catalogue. Name one as 'against'.")
+    needy = [measure for measure in request.require if measure in get_args(LayoutMeasure)]
+    if not request.projection and (needy or request.copy_threshold):
+        raise InvalidInput(f"{needy[0] if needy else 'copy_threshold'} needs a 'projection' to speak of.")
+
+
+def _check_comparable(rows: Snapshot, against: StoredSet, request: CheckOptions) -> None:
+    subject = f"the set {quoted(against.name)}"
+    if rows.recipe != against.recipe:
+        raise InvalidInput(
+            f"The batch has {describe(rows.recipe)}, but {subject} has {describe(against.recipe)}. "
+            "Vectors are comparable only within one recipe."
+        )
+    if rows.dim != against.dim:
+        raise InvalidInput(f"The batch has {rows.dim} dimensions, but {subject} has {against.dim}.")
+    if rows.metric != against.metric and request.max_distance is not None:
+        raise InvalidInput(
+            f"The batch has the metric {rows.metric}, but {subject} has {against.metric}, so max_distance is "
+            "ambiguous. Give both one metric, or use min_similarity."
+        )

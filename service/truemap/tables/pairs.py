@@ -1,0 +1,43 @@
+"""Pairs of rows, stored as pairs of points so that 50,000 copies of a row take one entry, not a billion."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any
+
+from numpy.typing import NDArray
+
+from truemap.tables.bundle import pack, unpack
+
+IdPair = tuple[str, str, float | None, float]
+"""Two ids, their similarity and their distance."""
+
+
+@dataclass(frozen=True)
+class PairTable:
+    pairs: NDArray[Any]
+    """Records of `a`, `b`, `similarity` and `distance`."""
+    left: dict[int, list[str]]
+    """The ids at each point `a`, and at each `b` too if there is no `right`."""
+    right: dict[int, list[str]] | None = None
+
+    def __iter__(self) -> Iterator[IdPair]:
+        for record in self.pairs:
+            a, b, similarity, distance = record.item()
+            inner = self.right is None and a == b
+            ids = (
+                combinations(self.left[a], 2)
+                if inner
+                else product(self.left[a], (self.right or self.left)[b])
+            )
+            for first, second in ids:
+                yield first, second, None if similarity != similarity else similarity, distance
+
+    def to_bytes(self) -> bytes:
+        sides = {"left": list(self.left.items()), "right": self.right and list(self.right.items())}
+        return pack(sides, {"pairs": self.pairs})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "PairTable":
+        sides, arrays = unpack(data)
+        return cls(arrays["pairs"], dict(sides["left"]), dict(sides["right"]) if sides["right"] else None)
