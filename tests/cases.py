@@ -104,7 +104,7 @@ def brute_force_matches(left, right, metric="euclidean", min_similarity=None, ma
 
 
 def checked(vectors, catalogue=None, copy=None, metric="euclidean", failed=(), **options):
-    """A check, in process. Ids are row numbers, and the catalogue's are c0, c1, ..."""
+    """A check, in process. Ids are row numbers, and c0, c1, ... in the catalogue."""
     pieces, supplied = None, {}
     if catalogue is not None:
         table = upload_of(catalogue, ids=[f"c{row}" for row in range(len(catalogue))]).table

@@ -1,0 +1,30 @@
+"""Timings beside peers: `./run bench [name...]`. Each benchmark prints a Markdown table."""
+
+import argparse
+import importlib
+import platform
+import warnings
+
+from joblib import cpu_count
+
+import truemap  # noqa: F401 (first, since it sets how OpenMP waits)
+from truemap_client.text import table
+
+QUICK = ["study", "search", "tsne", "sammon", "umap", "scores", "requests", "encoder"]
+SLOW = ["catalogue", "tsne_large", "scale"]
+
+parser = argparse.ArgumentParser(prog="./run bench")
+parser.add_argument(
+    "names", nargs="*", help=f"from {', '.join(QUICK + SLOW)} (default: all but the last {len(SLOW)})"
+)
+warnings.simplefilter("ignore")
+print(f"{platform.machine()}, {cpu_count()} cores")
+for name in parser.parse_args().names or QUICK:
+    module = importlib.import_module(f"tests.benchmarks.{name}")
+    rows = list(module.run())
+    print(
+        f"\n{module.__doc__}\n",
+        table(list(rows[0]), [list(map(str, row.values())) for row in rows]),
+        sep="\n",
+        flush=True,
+    )

@@ -1,0 +1,26 @@
+"""Time and memory of the default report without drift, through the client, as the rows grow tenfold."""
+
+from sklearn.decomposition import PCA
+
+from tests.benchmarks import data
+from tests.benchmarks.timing import best, peak_memory, seconds, warm_service
+
+
+def run():
+    patches = data.patches()
+    narrow = data.blends(PCA(64, random_state=0).fit_transform(patches), 1_000_000)
+    for name, vectors in [
+        ("patches", patches[:10_000]),
+        ("patches", patches),
+        ("blends", narrow[:100_000]),
+        ("blends", narrow),
+    ]:
+        with warm_service() as (service, client), peak_memory(service) as peak:
+            client.put_set("large", vectors)
+            took, report = best(lambda: client.report("large", seeds=1, coordinates=False), runs=1)
+            yield {
+                "Data": f"{name} {len(vectors):,} x {vectors.shape[1]}",
+                "Report": seconds(took),
+                **{each.name: seconds(each.seconds) for each in report.projections},
+                "Largest process": peak(),
+            }

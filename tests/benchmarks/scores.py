@@ -1,0 +1,56 @@
+"""Trustworthiness and continuity @10 from raw vectors, beside the faster of scikit-learn and ZADU."""
+
+from functools import partial
+
+import numpy as np
+from zadu import ZADU
+
+from tests.benchmarks import data
+from tests.benchmarks.contestants import our_layout, scikit_learn_scores
+from tests.benchmarks.timing import best, ratio, seconds
+from truemap.contract.methods import PcaOptions, SammonOptions, TsneOptions, UmapOptions
+from truemap.contract.progress import silent
+from truemap.quality.neighborhoods import score_neighborhoods
+from truemap.space.compiled import single_threaded_blas
+from truemap.space.points import Points
+from truemap.space.prepared import prepare
+
+
+def ours(vectors, layouts):
+    with single_threaded_blas():
+        space = prepare(vectors, "euclidean")
+        drawn = [Points.framed(layout[space.row_of_point]) for layout in layouts]
+        found = score_neighborhoods(space.points, drawn, [10], np.arange(len(space.points)), silent)
+    return [(each.trustworthiness.mean(10), each.continuity.mean(10)) for each in found]
+
+
+def scikit_learn(vectors, layouts):
+    return [scikit_learn_scores(vectors, layout) for layout in layouts]
+
+
+def zadu(vectors, layouts):
+    scorer = ZADU([{"id": "tnc", "params": {"k": 10}}], vectors)  # it keeps its work on the original
+    return [tuple(scorer.measure(layout)[0].values()) for layout in layouts]
+
+
+def run():
+    for case, vectors in data.cases(3000, 12_000):
+        vectors = np.unique(vectors, axis=0)  # the peers' answers for copies depend on the row order
+        every = [
+            our_layout(vectors, options())
+            for options in (TsneOptions, PcaOptions, UmapOptions, SammonOptions)
+        ]
+        for layouts in (every[:1], every):
+            peers = {
+                peer.__name__: best(partial(peer, vectors, layouts), runs=2) for peer in (scikit_learn, zadu)
+            }
+            fastest = min(peers, key=lambda name: peers[name][0])
+            took, values = best(partial(ours, vectors, layouts))
+            yield {
+                "Data": case,
+                "Layouts": len(layouts),
+                "Faster peer": f"{fastest.replace('_', '-')}, {seconds(peers[fastest][0])}",
+                "Ours": seconds(took),
+                "Ratio": ratio(peers[fastest][0], took),
+                "Largest difference": f"{np.abs(np.subtract(values, peers[fastest][1])).max():.0e}",
+            }
