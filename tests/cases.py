@@ -82,7 +82,7 @@ def layouts(vectors, *entries, **options):
 
 
 def near_copies(rng, n, dim, noises=(0, 1e-9, 1e-7, 1e-3, 0.05, 0.2)):
-    """Rows of which about half are noisy copies of earlier ones, so that there are chains and exact copies."""
+    """Rows of which about half are noisy copies of earlier ones, which makes chains and exact copies."""
     vectors = rng.standard_normal((n, 6)) @ rng.standard_normal((6, dim)) / 2 + 0.3 * rng.standard_normal(
         (n, dim)
     )

@@ -44,7 +44,7 @@ def views():
 
 @kept
 def sentences():
-    """MiniLM's vectors of 12,000 sentences from Python's and SciPy's docstrings. Nothing was tuned on them."""
+    """MiniLM's vectors of 12,000 sentences from Python's and SciPy's docstrings. Not tuned on."""
     import scipy
     import torch
     from transformers import AutoModel, AutoTokenizer
