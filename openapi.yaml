@@ -548,6 +548,37 @@ paths:
                   items:
                     type: string
                   description: One label for each file, or one for all. The default is the file's folder.
+  /v1/sets/{name}/failed:
+    delete:
+      tags:
+      - Meshes
+      summary: Forget Failures
+      description: Empty the set's list of failed meshes, which keeps a check from passing. No row changes.
+      operationId: forget_failures
+      parameters:
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          maxLength: 128
+          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          description: 'The set''s name: letters, digits, spaces and `_.-`.'
+          title: Name
+        description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SetChange'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/sets/{name}/renders.png:
     get:
       tags:
@@ -888,7 +919,7 @@ paths:
                     n_components: 2
                     init: pca
                     max_iter: 500
-                    tol: 1.0e-05
+                    tol: 5.0e-05
                     drift_start: random
                   description: Methods with their options, and layouts made elsewhere. The default is all four methods.
                   items:
@@ -1240,8 +1271,8 @@ paths:
                   anyOf:
                   - $ref: '#/components/schemas/Threshold'
                   - type: 'null'
-                  description: Where to judge `projection`. By default a set is judged at the check's threshold,
-                    and a plot at its best.
+                  description: Where to judge `projection`. By default, a set at the check's threshold and a plot
+                    at its best.
                 k:
                   anyOf:
                   - maximum: 5000
@@ -1715,8 +1746,7 @@ components:
       - lost
       - invented
       title: Audit
-      description: Whether a layout or a reduced copy keeps the duplicates, at the threshold that the rules judge
-        it at.
+      description: Whether a layout or a reduced copy keeps the duplicates, at the threshold that the rules use.
       examples:
       - best:
           precision:
@@ -2443,6 +2473,10 @@ components:
           type: integer
           title: Threads
           description: Threads for each computation.
+        memory_gb:
+          type: number
+          title: Memory Gb
+          description: The most that one job may need.
         model:
           type: string
           enum:
@@ -2465,6 +2499,7 @@ components:
       - versions
       - device
       - threads
+      - memory_gb
       - model
       - mesh_suffixes
       - limits
@@ -2476,6 +2511,7 @@ components:
           body_bytes: 4294967296
           dimensions: 65536
           rows: 2000000
+        memory_gb: 24.0
         mesh_suffixes:
         - .off
         - .obj
@@ -3685,8 +3721,8 @@ components:
           title: Max Iter
           type: integer
         tol:
-          default: 1.0e-05
-          description: Stop once an iteration lowers the stress by less than this share of it, on average over ten.
+          default: 5.0e-05
+          description: Stop once an iteration lowers the stress by less than this share of it, on average over six.
           maximum: 1
           minimum: 0
           title: Tol
@@ -3760,8 +3796,8 @@ components:
           title: Max Iter
           type: integer
         tol:
-          default: 1.0e-05
-          description: Stop once an iteration lowers the stress by less than this share of it, on average over ten.
+          default: 5.0e-05
+          description: Stop once an iteration lowers the stress by less than this share of it, on average over six.
           maximum: 1
           minimum: 0
           title: Tol
@@ -4070,7 +4106,7 @@ components:
             $ref: '#/components/schemas/FailedMesh'
           type: array
           title: Failed
-          description: Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted.
+          description: Meshes that were sent but gave no row. Each stays until its id embeds, or the list is emptied.
         added:
           type: integer
           title: Added
@@ -4181,7 +4217,7 @@ components:
             $ref: '#/components/schemas/FailedMesh'
           type: array
           title: Failed
-          description: Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted.
+          description: Meshes that were sent but gave no row. Each stays until its id embeds, or the list is emptied.
       additionalProperties: false
       type: object
       required:
@@ -4304,11 +4340,11 @@ components:
             minimum: 250
             type: integer
           - type: 'null'
-          description: Iterations. The default is 750, or 1,000 with `reference`.
+          description: Iterations. The default is 500, or 750 above 20,000 rows, or 1,000 with `reference`.
           title: Max Iter
         early_exaggeration:
           default: 12.0
-          description: How much stronger attraction is in the first 250 iterations.
+          description: How much stronger attraction is at first.
           maximum: 1000
           minimum: 1
           title: Early Exaggeration
@@ -4404,11 +4440,11 @@ components:
             minimum: 250
             type: integer
           - type: 'null'
-          description: Iterations. The default is 750, or 1,000 with `reference`.
+          description: Iterations. The default is 500, or 750 above 20,000 rows, or 1,000 with `reference`.
           title: Max Iter
         early_exaggeration:
           default: 12.0
-          description: How much stronger attraction is in the first 250 iterations.
+          description: How much stronger attraction is at first.
           maximum: 1000
           minimum: 1
           title: Early Exaggeration
@@ -4586,7 +4622,7 @@ components:
             minimum: 11
             type: integer
           - type: 'null'
-          description: Passes over the graph. The default is 500, or 200 above 10,000 rows.
+          description: Passes over the graph. The default is 500, and above 10,000 rows 150, or 200 with `reference`.
           title: N Epochs
         reference:
           default: false
@@ -4680,7 +4716,7 @@ components:
             minimum: 11
             type: integer
           - type: 'null'
-          description: Passes over the graph. The default is 500, or 200 above 10,000 rows.
+          description: Passes over the graph. The default is 500, and above 10,000 rows 150, or 200 with `reference`.
           title: N Epochs
         reference:
           default: false

@@ -15,7 +15,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
     pytest.param(language, code, id=f"{page.stem}-{language}")
     for page in PAGES
-    for language, code in re.findall(r"^```(sh|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    for language, code in re.findall(
+        r"^```(sh|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE
+    )
 ]
 
 

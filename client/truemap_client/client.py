@@ -1,8 +1,9 @@
 """The client."""
 
 import io
+import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -147,7 +148,9 @@ class Client:
         if entry and copy is not None:
             raise TruemapError("A check audits one thing. Give a projection or a copy, not both.")
         with ExitStack() as stack:
-            source = stack.enter_context(staged_meshes(self, source, against))
+            source = stack.enter_context(
+                staged_meshes(self, source, against, options.get("create_against", False))
+            )
             if copy is not None:
                 entry = {"name": "copy", "set": stack.enter_context(staged_copy(self, copy, source, ids))}
             fields = {"against": against, "ids": ids, "labels": texts(labels), "projection": entry, **options}
@@ -216,12 +219,13 @@ class Client:
         """A set's rows, exactly as they were sent."""
         arrays = self._arrays(_set_path(name, "vectors"))
         labels = [label or None for label in arrays["labels"].tolist()] if "labels" in arrays else None
-        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels)
+        recipe = json.loads(str(arrays["recipe"])) if "recipe" in arrays else None
+        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, str(arrays["metric"]), recipe)
 
-    def delete_rows(self, name: str, ids: Sequence[str]) -> SetInfo:
-        deleted, info = 0, self.describe(name)
+    def delete_rows(self, name: str, ids: Iterable[str]) -> SetInfo:
+        deleted, info, ids = 0, self.describe(name), texts(ids) or []
         for start in range(0, len(ids), 50):  # ids travel in the URL
-            params = {"id": list(ids[start : start + 50])}
+            params = {"id": ids[start : start + 50]}
             info = parsed(SetInfo, self._connection.json("DELETE", _set_path(name, "vectors"), params=params))
             deleted += info.deleted
         return replace(info, deleted=deleted)

@@ -66,7 +66,8 @@ class Connection:
 
     def run_job(self, path: str, watch: Watcher, **content: Any) -> dict[str, Any]:
         """Start a job and return its result, with its id as `job`. Ctrl-C cancels it."""
-        job = parsed(Job, self.json("POST", path, wait=POLL_SECONDS, **content))
+        # Without a wait, so that there is an id to cancel from the first moment.
+        job = parsed(Job, self.json("POST", path, **content))
         try:
             while job.active:
                 watch(job.progress["stage"], job.progress["fraction"])

@@ -44,6 +44,8 @@ class Rows:
     vectors: Floats
     ids: list[str] = field(repr=False)
     labels: list[str | None] | None = field(repr=False)
+    metric: str
+    recipe: dict[str, Any] | None
 
 
 @dataclass(frozen=True)

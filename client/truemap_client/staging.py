@@ -6,28 +6,28 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 import numpy as np
 
 from truemap_client.errors import ServiceError, TruemapError
-from truemap_client.uploads import Source, names_a_set
+from truemap_client.uploads import VECTOR_SUFFIXES, Source, as_array, names_a_set
 
 if TYPE_CHECKING:
     from truemap_client.client import Client
 
 
 @contextmanager
-def staged_meshes(client: "Client", source: Source, against: str | None) -> Iterator[Source]:
+def staged_meshes(
+    client: "Client", source: Any, against: str | None, may_be_missing: bool
+) -> Iterator[Source]:
     """The source itself, or if it is meshes, a set of them made by the catalogue's recipe."""
     if not _is_meshes(client, source):
         yield source
         return
-    recipe = _recipe_of(client, against) if against else {}
+    recipe = _recipe_of(client, against, may_be_missing) if against else {}
     with _temporary(client) as name:
-        client.embed(
-            name, Path(str(source)), **{option: recipe.get(option) for option in ("model", "pose", "up_axis")}
-        )
+        client.embed(name, source, **{option: recipe.get(option) for option in ("model", "pose", "up_axis")})
         yield name
 
 
@@ -37,12 +37,14 @@ def staged_copy(client: "Client", copy: Source, source: Source, ids: list[Any] |
     if names_a_set(copy):
         yield str(copy)
         return
+    (rows, own_ids), in_order = _count_and_ids(client, copy), None
+    if own_ids is None:
+        expected, source_ids = _count_and_ids(client, source)
+        if rows != expected:
+            raise TruemapError(f"The copy has {rows} rows and no ids, but the batch has {expected} rows.")
+        in_order = ids or source_ids
     with _temporary(client) as name:
-        if _ids_in(copy) is not None:
-            ids = None
-        elif ids is None:
-            ids = client.rows(str(source)).ids if names_a_set(source) else _ids_in(source)
-        client.put_set(name, copy, ids=ids)
+        client.put_set(name, copy, ids=in_order)
         yield name
 
 
@@ -57,29 +59,40 @@ def _temporary(client: "Client") -> Iterator[str]:
 
 
 def _is_meshes(client: "Client", source: Source) -> bool:
+    if isinstance(source, list | tuple):
+        return bool(source) and isinstance(source[0], str | os.PathLike)
     if not isinstance(source, str | os.PathLike) or not (path := Path(source)).exists():
         return False
-    if path.suffix.lower() in (".npy", ".npz") and path.is_file():
+    if path.is_file() and path.suffix.lower() in VECTOR_SUFFIXES:
         return False
     return path.is_dir() or path.name.lower().endswith(tuple(client.info()["mesh_suffixes"]))
 
 
-def _recipe_of(client: "Client", name: str) -> dict[str, Any]:
+def _recipe_of(client: "Client", name: str, may_be_missing: bool) -> dict[str, Any]:
+    """This refuses a catalogue that will not do before any mesh is embedded."""
     try:
-        return client.describe(name).recipe or {}
+        recipe = client.describe(name).recipe
     except ServiceError as error:
-        if error.status != 404:  # whether the catalogue may be missing is for the check to say
-            raise
-        return {}
+        if error.status == 404 and may_be_missing:
+            return {}
+        raise
+    if recipe is None:
+        raise TruemapError(f"The set {name!r} has plain vectors, which cannot be compared with meshes.")
+    return recipe
 
 
-def _ids_in(vectors: Source) -> list[Any] | None:
-    """The ids in an .npz file. What is wrong with a file is left for the service to say."""
-    if isinstance(vectors, str | os.PathLike):
-        with (
-            suppress(BadZipFile, KeyError, OSError, ValueError),
-            ZipFile(vectors) as file,
-            file.open("ids.npy") as ids,
-        ):
-            return np.load(ids).tolist()
-    return None
+def _count_and_ids(client: "Client", source: Source) -> tuple[int, list[Any] | None]:
+    if names_a_set(source):
+        ids = client.rows(str(source)).ids
+        return len(ids), ids
+    if not isinstance(source, str | os.PathLike):
+        return len(as_array(source)), None
+    try:
+        loaded = np.load(source, mmap_mode="r")
+        if isinstance(loaded, np.ndarray):
+            return len(loaded), None
+        with loaded:
+            own = loaded["ids"].tolist() if "ids" in loaded else None
+            return len(own or loaded["vectors" if "vectors" in loaded else loaded.files[0]]), own
+    except (BadZipFile, EOFError, IndexError, TypeError, ValueError) as error:
+        raise TruemapError(f"{source!s} is not an .npy or .npz file of vectors: {error}") from None

@@ -21,6 +21,7 @@ Texts = Iterable[Any] | None
 Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
 """Files, folders and archives, or files by the ids that they should have."""
 
+VECTOR_SUFFIXES = (".npy", ".npz")
 BATCH_BYTES = 64 * 2**20
 BATCH_FILES = 100
 
@@ -28,7 +29,7 @@ BATCH_FILES = 100
 def names_a_set(source: Source) -> bool:
     """Text is a set's name unless it is a file, or could only be meant as one."""
     return isinstance(source, str) and not (
-        Path(source).is_file() or "/" in source or source.endswith((".npy", ".npz"))
+        Path(source).is_file() or "/" in source or source.lower().endswith(VECTOR_SUFFIXES)
     )
 
 
@@ -52,19 +53,33 @@ def given(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def texts(values: Texts) -> list[Any] | None:
-    """Ids or labels as a list. NaN, which is how pandas writes a missing value, becomes None."""
+    """Ids or labels as a list, with None for NaN and for pandas' missing values."""
     if values is None:
         return None
-    return [None if isinstance(value, float) and value != value else value for value in values]
+    if isinstance(values, str | bytes):
+        raise TruemapError(f"Give a list of ids or labels, not the one text {values!r}.")
+    return [_text(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
+
+
+def _text(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    if value is None or type(value).__name__ == "NAType" or value != value:
+        return None
+    if isinstance(value, bytes):
+        return os.fsdecode(value)
+    return value
 
 
 def to_json(value: Any) -> str:
     return json.dumps(
-        value, default=lambda array: np.asarray(array).tolist() if hasattr(array, "__array__") else str(array)
+        value, default=lambda array: as_array(array).tolist() if hasattr(array, "__array__") else str(array)
     )
 
 
-def as_array(vectors: Vectors) -> np.ndarray[Any, Any]:
+def as_array(vectors: Any) -> np.ndarray[Any, Any]:
+    if hasattr(vectors, "detach"):  # a torch tensor, perhaps on a GPU or of a type that NumPy lacks
+        vectors = vectors.detach().cpu()
+        vectors = vectors.float() if str(vectors.dtype) == "torch.bfloat16" else vectors
     try:
         array = np.asarray(vectors)
         return np.array(array.tolist()) if array.dtype.hasobject else array  # such as a column of lists
@@ -93,18 +108,20 @@ def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[
 
 
 def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
-    """Each file by its id: its path within a folder, or its name if it was given by itself."""
+    """Each file by the name to send it under: its path within a folder, or its name if it was given by itself."""
     if isinstance(meshes, Mapping):
         return dict(meshes)
     files: dict[str, Path] = {}
     for place in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
         if not place.exists():
             raise TruemapError(f"There is no file or folder {place}.")
-        found = meshes_in(place, suffixes) if place.is_dir() else {place.name: place}
+        found = {place.name: place}
+        if place.is_dir():  # "./" tells the service to make an archive's name part of its members' ids
+            found = {f"./{name}": path for name, path in meshes_in(place, suffixes).items()}
         for name, path in found.items():
             if not files.setdefault(name, path).samefile(path):
                 raise TruemapError(
-                    f"{files[name]} and {path} would both have the id {name!r}. Give a folder with both."
+                    f"{files[name]} and {path} would both have one id. Give a folder with both."
                 )
     if not files:
         raise TruemapError("No mesh files were found there.")

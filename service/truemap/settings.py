@@ -1,5 +1,6 @@
 """The operator's settings. Each is a flag of `truemap-service` and a `TRUEMAP_*` variable."""
 
+import os
 from pathlib import Path
 
 from joblib import cpu_count
@@ -7,6 +8,15 @@ from pydantic import Field
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from truemap.contract.meshes import ModelName
+
+
+def _memory_gb() -> float:
+    """The machine's memory, or the container's quota if that is less."""
+    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for quota in map(Path, ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")):
+        if quota.exists() and (text := quota.read_text().strip()).isdigit():
+            sizes.append(int(text))
+    return round(min(sizes) / 1e9, 1)
 
 
 class Settings(BaseSettings):
@@ -22,4 +32,9 @@ class Settings(BaseSettings):
     model: ModelName = Field(default="facebook/dinov2-base", description="The default mesh encoder.")
     threads: int = Field(
         default_factory=cpu_count, ge=1, description="Threads for each computation; by default the CPU quota."
+    )
+    memory_gb: float = Field(
+        default_factory=_memory_gb,
+        gt=0,
+        description="The most that one job may need; by default all that there is.",
     )

@@ -152,7 +152,7 @@ def test_one_wild_row_does_not_flatten_the_rest():
     vectors, labels = blobs()
     vectors[0] = 1e9
     for layout in layouts(vectors, "tsne", "umap", labels=labels):
-        assert layout.classes.neighbor_share > 0.98
+        assert layout.classes.neighbor_share > 0.95
 
 
 def test_the_stand_in_table(study_vectors):

@@ -114,3 +114,9 @@ def test_a_zero_vector_has_a_distance_but_no_similarity():
     with pytest.raises(InvalidInput, match="row 0"):
         checked(vectors, min_similarity=0.9)
     assert checked(vectors[1:2], vectors, min_similarity=0.9)[0].leaks.n_pairs == 1
+
+
+@pytest.mark.parametrize("scale", [1, 1e-170])
+def test_multiples_of_a_row_are_one_group(scale):
+    [group] = checked(scale * np.array([[1.0, 0], [2, 0], [3, 0]]), min_similarity=1)[0].duplicates.groups
+    assert (group.ids, group.weakest_similarity) == (["0", "1", "2"], 1)

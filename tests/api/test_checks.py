@@ -48,7 +48,8 @@ def test_survivors_go_only_into_the_catalogue_as_it_was_checked(http, name):
     unscreened, _ = check(http, vectors=VECTORS[5:7])
     assert adopt(http, f"{name}-other", first).status_code == adopt(http, name, unscreened).status_code == 409
     assert adopt(http, name, first).json()["n"] == 4
-    assert http.get(f"/v1/sets/{name}/vectors").json()["ids"] == ["0", "1", "2", "3"]
+    again = check(http, vectors=VECTORS[5:7], against=name)[1]
+    assert (again.already_present, again.drop) == (["0", "1"], [])
     assert "has changed" in adopt(http, name, second).json()["detail"]
     http.delete(f"/v1/sets/{name}")
     http.put(f"/v1/sets/{name}", json=catalogue)

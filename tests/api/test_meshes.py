@@ -68,6 +68,8 @@ def test_another_mesh_of_the_same_name_overwrites_nothing(service, name):
     assert "on_conflict=replace" in failure["detail"]
     assert service.http.get(f"/v1/sets/{name}/vectors").json() == before
     assert service.http.get(f"/v1/sets/{name}").json()["failed"] == [failure]
+    forgotten = service.http.delete(f"/v1/sets/{name}/failed").json()
+    assert (forgotten["failed"], forgotten["n"]) == ([], 1)
     assert service.result(f"{path}?id_prefix=2/", files=second)["n"] == 2
     assert service.result(f"{path}?on_conflict=replace", files=second)["embedded"] == 1
     assert service.http.get(f"/v1/sets/{name}").json()["failed"] == []

@@ -44,7 +44,7 @@ def views():
 
 @kept
 def sentences():
-    """MiniLM's vectors of 12,000 sentences from Python's and SciPy's docstrings. Not tuned on."""
+    """MiniLM's vectors of 12,000 sentences from Python's and SciPy's docstrings."""
     import scipy
     import torch
     from transformers import AutoModel, AutoTokenizer
@@ -71,6 +71,17 @@ def sentences():
             summed = (model(**tokens).last_hidden_state * tokens.attention_mask[..., None]).sum(dim=1)
         parts.append(torch.nn.functional.normalize(summed).numpy())
     return np.random.default_rng(0).permutation(np.concatenate(parts))
+
+
+@kept
+def words():
+    """12,000 of BERT's word vectors. Nothing was tuned on these."""
+    from transformers import AutoModel
+
+    weights = AutoModel.from_pretrained("google-bert/bert-base-uncased").get_input_embeddings().weight
+    return np.random.default_rng(0).permutation(
+        weights.detach().numpy()[2000:14_000]
+    )  # past the unused tokens
 
 
 def renders(count):
@@ -126,6 +137,6 @@ def cases(*sizes):
     """For each size, a set that the kernels were tuned on and one that they were not."""
     tuned = {500: study, 3000: fashion, 12_000: views}
     for n in sizes:
-        for source in (tuned[n], sentences):
+        for source in (tuned[n], words):
             vectors = sample(source, n)
             yield f"{source.__name__} {n:,} x {vectors.shape[1]}", vectors

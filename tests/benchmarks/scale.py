@@ -4,6 +4,9 @@ from sklearn.decomposition import PCA
 
 from tests.benchmarks import data
 from tests.benchmarks.timing import best, peak_memory, seconds, warm_service
+from truemap.contract.requests import ReportOptions
+from truemap.jobs.memory import report_bytes
+from truemap.storage.segments import Snapshot
 
 
 def run():
@@ -17,10 +20,13 @@ def run():
     ]:
         with warm_service() as (service, client), peak_memory(service) as peak:
             client.put_set("large", vectors)
+            rows = Snapshot(n=len(vectors), dim=vectors.shape[1], segments=[])
             took, report = best(lambda: client.report("large", seeds=1, coordinates=False), runs=1)
             yield {
                 "Data": f"{name} {len(vectors):,} x {vectors.shape[1]}",
                 "Report": seconds(took),
                 **{each.name: seconds(each.seconds) for each in report.projections},
                 "Largest process": peak(),
+                "Estimate": f"{report_bytes(rows, ReportOptions(seeds=1), []) / 1e9:.1f} GB",
+                "t-SNE trust": f"{report['tsne'].scores.trustworthiness[10]:.4f}",
             }

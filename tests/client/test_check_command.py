@@ -116,3 +116,21 @@ def test_rules_come_from_toml_and_flags_and_go_to_junit(truemap, tmp_path):
 def test_what_it_cannot_do_exits_2(truemap, tmp_path, flags, cause):
     np.savez(tmp_path / "v.npz", vectors=np.eye(2), ids=["a\nb", "c"])
     assert cause in truemap("check", "v.npz", "--min-similarity", 1, *flags, status=2).stderr
+
+
+def test_two_archives_in_a_folder_keep_their_members_apart(client, seats, tmp_path):
+    for archive in ("chair/one", "two"):
+        shutil.make_archive(tmp_path / archive, "gztar", seats / "chair/train")
+    result = client.check(tmp_path, min_similarity=1)
+    assert next((each.id, each.matched) for each in result.drop) == (
+        "two.tar.gz/chair_0001.off",
+        "chair/one.tar.gz/chair_0001.off",
+    )
+
+
+def test_a_keep_list_is_written_through_a_link(truemap, tmp_path):
+    np.save(tmp_path / "v.npy", np.eye(2))
+    (tmp_path / "target").write_text("stale")
+    (tmp_path / "link").symlink_to("target")
+    truemap("check", "v.npy", "--min-similarity", 1, "--keep-list", "link")
+    assert (tmp_path / "target").read_text() == "0\n1\n"

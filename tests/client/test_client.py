@@ -3,6 +3,7 @@ import shutil
 import httpx
 import numpy as np
 import pytest
+import torch
 
 from tests.cases import blobs
 from tests.service import free_port
@@ -84,6 +85,23 @@ def test_a_folder_is_embedded_in_batches_under_its_own_names(client, name, seats
     rows = client.rows(name)
     assert (rows.ids, rows.labels) == (["b/train/x.OFF", 'pipes/12" Zoë.off'], ["b", "pipes"])
     assert client.renders(name, rows.ids[1]).startswith(b"\x89PNG")
+
+
+def test_tensors_and_odd_columns_arrive_as_they_were_meant(client, name):
+    tensor = torch.tensor([[1.5], [2], [3]], dtype=torch.bfloat16, requires_grad=True)
+    client.put_set(name, tensor, ids=np.array([b"1", b"2", b"12"]), labels=[np.float32("nan"), np.True_, 7])
+    rows = client.rows(name)
+    assert (rows.vectors.tolist(), rows.ids, rows.labels) == (
+        [[1.5], [2], [3]],
+        ["1", "2", "12"],
+        [None, "true", "7"],
+    )
+    with pytest.raises(TruemapError, match="Give a list"):
+        client.delete_rows(name, "12")
+    assert client.delete_rows(name, {"12"}).n == 2
+    with pytest.raises(TruemapError, match="copy has 60 rows and no ids, but the batch has 2"):
+        client.check(name, copy=VECTORS, min_similarity=1)
+    assert client.report(VECTORS, labels=np.arange(60) % 3, focus=[0, 1], projections=["pca"]).classes.focus
 
 
 def test_errors_name_their_cause(client):

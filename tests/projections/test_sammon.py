@@ -4,24 +4,24 @@ from scipy.spatial.distance import cdist
 
 from tests.cases import blobs, layouts, numeric_gradient, sammon_stress
 from truemap.projections import sammon
-from truemap.projections.sammon_stress import stress_and_gradient
+from truemap.projections.sammon_stress import Stress
 
 
 def test_stress_worked_by_hand():
     # A 3-4-5 triangle drawn on a line at 0, 3 and -4: only the 5 is wrong, drawn as 7.
     distances = np.array([[0.0, 3, 4], [3, 0, 5], [4, 5, 0]])
-    stress, _ = stress_and_gradient(distances, np.array([[0.0, 0], [3, 0], [-4, 0]]), None)
-    assert stress / distances.sum() == pytest.approx((7 - 5) ** 2 / 5 / (3 + 4 + 5))
+    stress, _ = Stress(distances)(np.array([[0.0, 3, -4], [0, 0, 0]]))
+    assert stress == pytest.approx((7 - 5) ** 2 / 5 / (3 + 4 + 5))
 
 
 @pytest.mark.parametrize("anchored", [False, True])
 @pytest.mark.parametrize("dim", [2, 3])
 def test_the_gradient_is_the_numeric_one(rng, dim, anchored):
-    original, layout = rng.standard_normal((12, 6)), rng.standard_normal((12, dim))
-    anchors = rng.standard_normal((7, dim)) if anchored else None
+    original, axes = rng.standard_normal((12, 6)), rng.standard_normal((dim, 12))
     distances = cdist(original, rng.standard_normal((7, 6)) if anchored else original)
-    expected = numeric_gradient(lambda at: stress_and_gradient(distances, at, anchors)[0], layout)
-    assert stress_and_gradient(distances, layout, anchors)[1] == pytest.approx(expected, rel=1e-5, abs=1e-6)
+    stress = Stress(distances, rng.standard_normal((dim, 7)) if anchored else None)
+    expected = numeric_gradient(lambda at: stress(at)[0], axes)
+    assert stress(axes)[1] == pytest.approx(expected, rel=1e-5, abs=1e-8)
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
@@ -33,7 +33,7 @@ def test_the_studys_stress_falls_to_its_target(study_vectors, metric):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"init": "random"}, {"n_components": 3}, {"max_iter": 1}, {"max_iter": 30}]
+    "options", [{}, {"init": "random"}, {"n_components": 3}, {"max_iter": 1}, {"max_iter": 22}]
 )
 def test_the_reported_stress_is_the_layouts_and_never_rises(options):
     vectors = blobs()[0] * 1000

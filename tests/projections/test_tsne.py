@@ -7,10 +7,10 @@ from sklearn.manifold._t_sne import _joint_probabilities
 
 from tests.cases import layouts, numeric_gradient
 from truemap.contract.progress import silent
-from truemap.projections import tsne_repulsion
+from truemap.projections import tsne
 from truemap.projections.tsne import divergence, gradient
 from truemap.projections.tsne_affinity import affinities
-from truemap.projections.tsne_repulsion import directly, on_a_grid
+from truemap.projections.tsne_repulsion import leaf_order, repulsion
 from truemap.space.points import Points
 
 
@@ -28,28 +28,33 @@ def test_affinities_are_scikit_learns(rng):
 
 @pytest.mark.parametrize("dim", [2, 3])
 def test_the_gradient_is_the_numeric_one(rng, dim):
-    affinity = affinities(Points(rng.standard_normal((25, 6))), 4, silent)
-    axes = rng.standard_normal((dim, 25))
-    assert divergence(affinity, axes) == pytest.approx(dense_divergence(affinity, axes), rel=1e-5)
+    affinity = affinities(Points(rng.standard_normal((70, 6))), 4, silent)
+    axes = rng.standard_normal((dim, 70))
+    assert divergence(affinity, axes, angle=0) == pytest.approx(dense_divergence(affinity, axes), rel=1e-5)
     expected = numeric_gradient(lambda at: dense_divergence(affinity, at), axes)
-    assert gradient(affinity, axes) == pytest.approx(expected, abs=1e-6)
+    assert gradient(affinity, axes, leaf_order(axes), angle=0) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("dim", [2, 3])
 @pytest.mark.parametrize("width", [1e-4, 3, 30])
-def test_the_grid_gives_the_direct_repulsion(rng, width):
-    axes = (width * rng.standard_normal((2, 3000))).astype(np.float32)
-    (push, total), (true_push, true_total) = on_a_grid(axes), directly(axes[0], axes[1], None)
-    assert total == pytest.approx(true_total, rel=2e-3)
-    assert np.linalg.norm(push - true_push) < 0.1 * np.linalg.norm(true_push)
+def test_the_tree_gives_nearly_the_direct_repulsion_whatever_its_order(rng, width, dim):
+    axes = (width * rng.standard_normal((dim, 1500))).astype(np.float32)
+    differences = axes[:, :, None].astype(float) - axes[:, None, :]
+    weights = 1 / (1 + np.square(differences).sum(axis=0))
+    expected = (weights**2 * differences).sum(axis=2)
+    for order in (leaf_order(axes), rng.permutation(1500)):
+        push, total = repulsion(axes, order, tsne.ANGLE)
+        assert total == pytest.approx(weights.sum() - 1500, rel=0.03)
+        assert np.linalg.norm(push - expected) < 0.05 * np.linalg.norm(expected)
 
 
-def test_the_grid_draws_as_good_a_layout(monkeypatch):
+def test_the_tree_draws_as_good_a_layout_as_the_direct_sum(monkeypatch):
     digits = load_digits().data
+    [quick] = layouts(digits, "tsne", k=10)
+    monkeypatch.setattr(tsne, "ANGLE", 0.0)
     [direct] = layouts(digits, "tsne", k=10)
-    monkeypatch.setattr(tsne_repulsion, "GRID_FROM", 0)
-    [gridded] = layouts(digits, "tsne", k=10)
-    assert gridded.coordinates != direct.coordinates
-    assert gridded.scores.trustworthiness[10] >= direct.scores.trustworthiness[10] - 0.002
+    assert quick.coordinates != direct.coordinates
+    assert quick.scores.trustworthiness[10] >= direct.scores.trustworthiness[10] - 0.002
 
 
 def test_the_studys_trustworthiness(study_vectors):

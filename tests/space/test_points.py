@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from tests.cases import brute_force_order
+from truemap.space import cuda
 from truemap.space import points as points_module
 from truemap.space.points import Points
+from truemap.space.products import gram
 
 KINDS = {
     "gaussian": lambda rng, n, dim: rng.standard_normal((n, dim)),
@@ -23,7 +26,7 @@ def test_neighbours_and_ranks_are_those_of_brute_force(kind, n, dim, seed):
     rng = np.random.default_rng(seed)
     points = Points.framed(KINDS[kind](rng, n, dim))
     order, k = brute_force_order(points.array), int(rng.integers(1, n))
-    graph = points.neighbors(k)
+    graph = points.graph(k)
     assert np.array_equal(graph.indices, order[:, :k])
     true = np.take_along_axis(cdist(points.array, points.array), order[:, :k], axis=1)
     np.testing.assert_allclose(graph.distances, true, rtol=1e-3)
@@ -36,7 +39,7 @@ def test_blocks_give_what_the_whole_product_gives(rng, monkeypatch):
     array = rng.standard_normal((400, 50))
     monkeypatch.setattr(points_module, "DENSE_ROWS", 10)
     monkeypatch.setattr(points_module, "BLOCK_ENTRIES", 1)
-    assert np.array_equal(Points(array).neighbors(7).indices, brute_force_order(array)[:, :7])
+    assert np.array_equal(Points(array).graph(7).indices, brute_force_order(array)[:, :7])
 
 
 def test_copies_are_at_distance_zero(rng):
@@ -45,3 +48,32 @@ def test_copies_are_at_distance_zero(rng):
     distances = Points(np.vstack([unit, unit])).distances(np.arange(200), np.arange(200, 400))
     assert not distances.diagonal().any()
     assert distances == pytest.approx(cdist(unit, unit), rel=1e-5)
+
+
+def test_the_symmetric_product_is_numpys(rng):
+    rows = rng.standard_normal((1301, 40), dtype=np.float32)
+    np.testing.assert_allclose(gram(rows), rows @ rows.T, atol=1e-4)
+
+
+def test_a_large_graph_is_nearly_right_and_no_score_sees_it(shared, monkeypatch):
+    points = Points.framed(np.unique(np.load(shared / "views-12000.npz")["vectors"], axis=0))
+    rows = np.arange(0, len(points), 20)
+    true = points.neighbors(rows, 30).indices
+    monkeypatch.setattr(points_module, "EXACT_ROWS", 0)
+    found = points.graph(30).indices[rows]
+    assert 0.95 < np.mean([np.isin(*each).mean() for each in zip(true, found, strict=True)]) < 1
+    assert np.array_equal(points.neighbors(rows, 30).indices, true)
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_torch_device_gives_the_same_answers(rng, monkeypatch, kind, device):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no CUDA device")
+    array, rows = KINDS[kind](rng, 2000, 48), np.arange(0, 2000, 50)
+    targets = (rows[:, None] + rng.integers(1, 2000, (40, 10))).astype(np.int32) % 2000
+    monkeypatch.setattr(cuda, "device_for", lambda numbers: device)
+    points, order = Points.framed(array), brute_force_order(Points.framed(array).array)[rows]
+    assert np.array_equal(points.neighbors(rows, 8).indices, order[:, :8])
+    assert np.array_equal(np.take_along_axis(order, points.ranks(rows, targets) - 1, axis=1), targets)
+    np.testing.assert_allclose(points.distances(rows), cdist(points.array[rows], points.array), rtol=1e-3)

@@ -70,15 +70,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="add the kept rows to the catalogue, creating it if need be",
     )
-    add("--keep-list", type=Path, metavar="FILE", help="write the ids that were not dropped, one to a line")
+    add("--keep-list", type=Path, metavar="FILE", help="write the ids to keep, one to a line")
     add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
     for output in (options.keep_list, options.junit):
-        if output:  # so that a run that fails does not leave an earlier run's answer behind
+        if output:
             output.parent.mkdir(parents=True, exist_ok=True)
-            output.unlink(missing_ok=True)
+            # So that a run that fails does not leave an earlier run's answer behind.
+            if output.is_file() and not output.absolute().is_relative_to("/dev"):
+                output.resolve().unlink()
     fields = _fields(options)
     if options.add_survivors and not fields.get("against"):
         raise TruemapError("--add-survivors needs --against, the catalogue to add them to.")
@@ -137,7 +139,7 @@ def _read_rules(path: Path) -> dict[str, Any]:
 
 
 def _keep_list(check: Check) -> str:
-    """Rows already in the catalogue are listed too, so that deleting all else is safe on a second run."""
+    """Rows already in the catalogue are listed too, so that a second run gives the same list."""
     ids = [*check.keep, *check.already_present]
     for row_id in ids:
         if row_id.splitlines() != [row_id]:

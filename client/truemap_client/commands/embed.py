@@ -1,6 +1,7 @@
 """Embed meshes into a stored set."""
 
 import argparse
+import re
 from pathlib import Path
 
 from truemap_client.client import Client
@@ -25,7 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
-    name = options.set or options.meshes[0].resolve().name.partition(".")[0]
+    name = options.set or re.sub(r"[^\w-]+", "_", options.meshes[0].resolve().name.partition(".")[0]).lstrip(
+        "-"
+    )
     fields = {field: getattr(options, field) for field in ("label", "id_prefix", "model", "pose", "up_axis")}
     result = client.embed(name, options.meshes, on_conflict="replace" if options.replace else None, **fields)
     if options.json:

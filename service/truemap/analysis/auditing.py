@@ -12,6 +12,7 @@ from truemap.duplicates.audit import Comparison, Truth, best_limit, compare, lim
 from truemap.duplicates.vectors import Copies, Limit, Vectors
 from truemap.quality.intervals import share_interval
 from truemap.space.prepared import prepare
+from truemap.space.principal import principal_axes
 
 IN_THE_PLOT = Limit(by_similarity=False, gap=0.0)
 
@@ -56,7 +57,8 @@ def smallest_pca(
     space = prepare(truth.vectors.rows, metric)
     widest = min(space.points.array.shape)
     components = (
-        space.points.principal_axes(widest).project(space.points.array)[space.point_of_row] * space.frame.unit
+        principal_axes(space.points.array, widest).project(space.points.array)[space.point_of_row]
+        * space.frame.unit
     )
     for width in range(1, widest + 1):
         progress("reduction", width / (width + 50))

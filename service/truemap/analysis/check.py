@@ -1,7 +1,6 @@
 """A check: is this batch free of duplicates and leaks, and does a copy of it keep its duplicates?"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from truemap.analysis.auditing import audit, smallest_pca
 from truemap.analysis.listing import Listings
@@ -30,7 +29,7 @@ def check(
     progress: Progress,
 ) -> tuple[Check, dict[PairListName, PairTable]]:
     """Returns the result, and the whole of each list of pairs that it links to."""
-    batch = replace(table, ids=[options.id_prefix + row_id for row_id in table.ids])
+    batch = table.prefixed(options.id_prefix)
     threshold, listings = options.given(), Listings(batch.ids, link)
     limit = Limit.of(threshold) if threshold and len(table) else None
     screening, projection, audited, reduction, notes = Screening(keep=batch.ids), None, None, None, []

@@ -15,8 +15,8 @@ from truemap.contract.reports import MAX_ROWS_IN_JSON, FigureName, Projection, P
 from truemap.contract.requests import CoordinatesEntry, ReportOptions, SetEntry, largest_k
 from truemap.contract.service import versions
 from truemap.contract.sets import Origin
+from truemap.contract.sizes import EXACT_ROWS
 from truemap.quality.classes import Membership
-from truemap.quality.neighborhoods import EXACT_ROWS
 from truemap.quality.pairs import Pairs
 from truemap.space.compiled import single_threaded_blas
 from truemap.space.points import Points
@@ -111,7 +111,7 @@ def _find_neighbors(points: Points, options: ReportOptions, progress: Progress) 
     """Where the scores will need every point's neighbours, find them first, for the methods to share."""
     k = min(options.sizes(max(3, len(points)))[-1], largest_k(len(points)), SHARED_NEIGHBORS)
     if k and len(points) <= EXACT_ROWS:
-        points.neighbors(k, progress)
+        points.graph(k, progress)
 
 
 def _draw_all(

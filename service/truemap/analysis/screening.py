@@ -23,6 +23,8 @@ class Catalogue:
 
     n: int
     pieces: Iterable[Table]
+    stored_prefix: str = ""
+    """What the batch's ids begin with here, if an earlier run added its rows."""
 
 
 @dataclass
@@ -64,10 +66,9 @@ class Screen:
                 for row in np.unique(pairs["b"]).tolist():
                     row_id = piece.ids[row]
                     self._catalogue_ids[offset + row] = [row_id]
-                    if row_id in positions and np.array_equal(
-                        piece.vectors[row], self._table.vectors[positions[row_id]]
-                    ):
-                        self._present.add(row_id)
+                    own = positions.get(row_id, positions.get(row_id.removeprefix(catalogue.stored_prefix)))
+                    if own is not None and np.array_equal(piece.vectors[row], self._table.vectors[own]):
+                        self._present.add(self._table.ids[own])
                 pairs["b"] += offset
                 matches = tally.add(pairs, self._copies.sizes[pairs["a"]])
                 self._leak.offer(matches["a"], matches)

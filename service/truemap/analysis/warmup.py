@@ -12,7 +12,8 @@ from truemap.contract.checks import CheckOptions
 from truemap.contract.progress import silent
 from truemap.contract.requests import PcaEntry, ReportOptions
 from truemap.contract.sets import Origin
-from truemap.projections.tsne_repulsion import on_a_grid
+from truemap.space.cells import overlapping_cells
+from truemap.space.products import gram
 from truemap.tables.table import Table
 from truemap.tables.validation import upload_of
 
@@ -26,7 +27,8 @@ def warm(methods: Sequence[str]) -> None:
         report(table, origin, options, {}, silent)
     if "pca" in methods:
         _warm_checks(table)
-    on_a_grid(np.ascontiguousarray(vectors[:, :2].T))
+    list(overlapping_cells(vectors))
+    gram(np.tile(vectors, (4, 1)))
 
 
 def _warm_checks(table: Table) -> None:

@@ -40,7 +40,7 @@ def serving(settings: Settings, store: Store) -> Lifespan[FastAPI]:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
         workers = Workers(store.blobs, settings.threads)
-        runner = Runner(store, workers)
+        runner = Runner(store, workers, settings.memory_gb * 1e9)
         try:
             workers.start()
             await run_in_threadpool(runner.start)

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from truemap.contract.errors import InvalidInput, Problem, TruemapError, quoted
+from truemap.contract.sets import NAME_PATTERN
 
 MEDIA_TYPE = "application/problem+json"
 MOST_FAULTS_SHOWN = 4
@@ -32,6 +33,10 @@ def _sentence(fault: Mapping[str, Any]) -> str:
         return f"{subject} is required."
     if fault["type"] == "extra_forbidden":
         return f"{quoted(fault['loc'][-1])} is not a field that belongs there; /docs lists those that do."
+    if fault.get("ctx", {}).get("pattern") == NAME_PATTERN:
+        return (
+            f"{quoted(fault['input'])} cannot be a set's name. Use letters, digits, spaces and _ . - alone."
+        )
     got = "" if isinstance(fault["input"], dict | list) else f", but got {quoted(fault['input'], 40)}"
     return f"{subject}: {fault['msg'].removeprefix('Value error, ')[:200]}{got}."
 

@@ -14,7 +14,7 @@ from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.meshes import Recipe, Subject
-from truemap.contract.sets import MeshOptions
+from truemap.contract.sets import MeshOptions, SetChange
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.meshes import MeshTask, SentFile
@@ -61,6 +61,12 @@ async def embed_meshes(
         return MeshTask.plan(inputs, name, files, options, Recipe.of(services.settings.model, "canonical"))
 
     return await start_job(services, sent, prefer, "meshes", plan)
+
+
+@router.delete("/failed")
+def forget_failures(name: SetPath, services: Context) -> SetChange:
+    """Empty the set's list of failed meshes, which keeps a check from passing. No row changes."""
+    return services.store.sets.forget_failures(name)
 
 
 @router.get("/renders.png", response_class=Response, responses=openapi.files("image/png"))

@@ -49,6 +49,7 @@ def info(services: Context) -> Info:
         versions=versions(),
         device=services.workers.device,
         threads=settings.threads,
+        memory_gb=settings.memory_gb,
         model=settings.model,
         mesh_suffixes=[*READABLE, *UNREADABLE, *ARCHIVES],
         limits=LIMITS,

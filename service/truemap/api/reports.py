@@ -11,7 +11,7 @@ from truemap.api.bodies import Body, source_in
 from truemap.api.context import Context, Services
 from truemap.api.parameters import JobPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
-from truemap.contract.errors import Conflict
+from truemap.contract.errors import Conflict, NotFound
 from truemap.contract.reports import FigureFormat, FigureName
 from truemap.contract.requests import ProjectionRequest, ReportRequest, as_report
 from truemap.jobs import compute
@@ -86,6 +86,11 @@ def _plan(inputs: Inputs, request: ReportRequest) -> ReportTask:
 
 
 def _output(services: Services, job_id: str, name: str) -> bytes:
-    if (status := services.store.jobs.get(job_id).status) != "succeeded":
-        raise Conflict(f"The job's status is {status}. Only a job that has succeeded has layouts.")
+    job = services.store.jobs.get(job_id)
+    if job.kind not in ("projection", "report"):
+        raise NotFound(
+            f"Only projections and reports keep layouts and figures, and this is a {job.kind} job."
+        )
+    if job.status != "succeeded":
+        raise Conflict(f"The job's status is {job.status}. Only a job that has succeeded has layouts.")
     return services.store.jobs.output(job_id, name)

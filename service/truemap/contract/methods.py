@@ -6,10 +6,10 @@ from pydantic import Field
 
 from truemap.contract.errors import InvalidInput
 from truemap.contract.schema import Schema, example
+from truemap.contract.sizes import EXACT_ROWS
 
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 MIN_ROWS = 3
-MAX_ROWS_FOR_3D_TSNE = 50_000
 
 
 class MethodOptions(Schema):
@@ -53,9 +53,9 @@ class TsneOptions(MethodOptions):
     init: Literal["pca", "random"] = "pca"
     """The start."""
     max_iter: int | None = Field(None, ge=250, le=100_000)
-    """Iterations. The default is 750, or 1,000 with `reference`."""
+    """Iterations. The default is 500, or 750 above 20,000 rows, or 1,000 with `reference`."""
     early_exaggeration: float = Field(12.0, ge=1, le=1000)
-    """How much stronger attraction is in the first 250 iterations."""
+    """How much stronger attraction is at first."""
     learning_rate: Annotated[float, Field(gt=0, le=1e6)] | Literal["auto"] = "auto"
     """The step size, on scikit-learn's scale. `auto` grows with the number of rows."""
     reference: bool = False
@@ -63,15 +63,11 @@ class TsneOptions(MethodOptions):
 
     def fitted(self, n: int) -> Self:
         wanted = self.perplexity or min(30.0, max(1.0, (n - 1) / 3))
-        max_iter = self.max_iter or (1000 if self.reference else 750)
+        max_iter = self.max_iter or (1000 if self.reference else 500 if n <= EXACT_ROWS else 750)
         return self.model_copy(update={"perplexity": min(wanted, n - 1.0), "max_iter": max_iter})
 
     def check(self, n: int, dim: int) -> None:
         _require_at_most("perplexity", self.perplexity, n - 1, f"{n} rows")
-        if n > MAX_ROWS_FOR_3D_TSNE:
-            _require_at_most(
-                "n_components", self.n_components, 2, f"t-SNE of over {MAX_ROWS_FOR_3D_TSNE} rows"
-            )
 
 
 class UmapOptions(MethodOptions):
@@ -88,7 +84,7 @@ class UmapOptions(MethodOptions):
     init: Literal["recursive", "spectral", "pca", "random"] | None = None
     """The start. The default is `recursive`, or `spectral` with `reference`."""
     n_epochs: int | None = Field(None, ge=11, le=100_000)
-    """Passes over the graph. The default is 500, or 200 above 10,000 rows."""
+    """Passes over the graph. The default is 500, and above 10,000 rows 150, or 200 with `reference`."""
     reference: bool = False
     """Run umap-learn's 0.5 layout, on its own neighbour graph, instead of the fast one."""
 
@@ -97,7 +93,7 @@ class UmapOptions(MethodOptions):
             update={
                 "n_neighbors": max(2, min(self.n_neighbors or 15, n - 1)),
                 "init": self.init or ("spectral" if self.reference else "recursive"),
-                "n_epochs": self.n_epochs or (500 if n <= 10_000 else 200),
+                "n_epochs": self.n_epochs or (500 if n <= 10_000 else 200 if self.reference else 150),
             }
         )
 
@@ -116,8 +112,8 @@ class SammonOptions(MethodOptions):
     """The start."""
     max_iter: int = Field(500, ge=1, le=100_000)
     """The most iterations."""
-    tol: float = Field(1e-5, ge=0, le=1)
-    """Stop once an iteration lowers the stress by less than this share of it, on average over ten."""
+    tol: float = Field(5e-5, ge=0, le=1)
+    """Stop once an iteration lowers the stress by less than this share of it, on average over six."""
 
 
 Method = PcaOptions | TsneOptions | UmapOptions | SammonOptions

@@ -104,7 +104,9 @@ class Scoring(Schema):
     """Score every row's neighbours even above 20,000 rows, where a sample is the default."""
     coordinates: bool = True
     """False leaves the coordinates out of the result."""
-    focus: list[str] = Field(default_factory=list, max_length=20)
+    focus: list[Annotated[str, Field(coerce_numbers_to_str=True)]] = Field(
+        default_factory=list, max_length=20
+    )
     """Two or more labels whose separability to measure, in the original space and in each layout."""
 
     @field_validator("focus")

@@ -25,6 +25,7 @@ class Info(Schema):
         versions={"truemap": "0.1.0"},
         device="cpu",
         threads=2,
+        memory_gb=24.0,
         model="facebook/dinov2-base",
         mesh_suffixes=[".off", ".obj"],
         limits=part(Limits),
@@ -36,6 +37,8 @@ class Info(Schema):
     """Where meshes are encoded: `cpu` or `cuda`."""
     threads: int
     """Threads for each computation."""
+    memory_gb: float
+    """The most that one job may need."""
     model: ModelName
     """The encoder for new mesh sets that name none."""
     mesh_suffixes: list[str]

@@ -89,7 +89,7 @@ class SetInfo(Schema):
     calibrated_similarity: float | None = None
     """The threshold that its last calibration recommended."""
     failed: list[FailedMesh] = Field(default_factory=list)
-    """Meshes that were sent but gave no row. Each stays listed until its id is sent again or deleted."""
+    """Meshes that were sent but gave no row. Each stays until its id embeds, or the list is emptied."""
 
 
 class SetChange(SetInfo):

@@ -67,6 +67,7 @@ def weakest_pair(vectors: Vectors, points: Indices, limit: Limit, progress: Prog
             + squares[start:]
             - 2 * product(rows[start : start + step], rows[start:])
         )
+        np.fill_diagonal(squared, -np.inf)
         first, second = sorted(np.unravel_index(squared.argmax(), squared.shape))
         best = max(best, (squared.max(), start + int(first), start + int(second)))
     return points[best[1]], points[best[2]]

@@ -13,9 +13,10 @@ from truemap.contract.arrays import Floats, Indices
 from truemap.duplicates.vectors import Limit, Vectors
 from truemap.space.compiled import parallel_kernel
 from truemap.space.frame import Frame
+from truemap.space.principal import leading_axes
 from truemap.space.products import product
 
-WIDTH = 47
+WIDTHS = (47, 127)
 SAMPLE = 400
 ROWS_AT_ONCE = 2048
 ROUNDING = 6e-8
@@ -36,7 +37,7 @@ class Shadows:
 class Sieve:
     frame: Frame
     basis: Floats | None
-    """(WIDTH, dim) orthonormal rows, or None where projecting would let too many pairs through."""
+    """(width, dim) orthonormal rows, or None where projecting would let too many pairs through."""
     by_similarity: bool
 
     @classmethod
@@ -45,21 +46,20 @@ class Sieve:
         sample = np.nan_to_num(vectors.rows[::step] * vectors.scales(limit.by_similarity)[::step, None])
         frame = Frame.around(sample)
         n, dim = sample.shape
-        if min(n, dim) > 2 * WIDTH:
-            points = frame.apply(sample).astype(np.float32)
-            basis = _leading_axes(points)
+        points = frame.apply(sample).astype(np.float32)
+        for width in (width for width in WIDTHS if min(n, dim) > 2 * width):
+            basis = leading_axes(points, width, rounds=2)
             shadows = product(points, basis)
             squares = np.square(shadows).sum(axis=1)
-            near = (
-                squares + squares[:, None] - 2 * product(shadows, shadows)
-                <= (limit.radius() / frame.unit) ** 2
+            near = squares + squares[:, None] - 2 * product(shadows, shadows) <= np.square(
+                limit.radius() / frame.unit
             )
-            if WIDTH + (near.mean() - 1 / n) * dim * MEASURING_COST < dim:
+            if (near.mean() - 1 / n) * dim * MEASURING_COST < 2 * width:
                 return cls(frame, basis, limit.by_similarity)
         return cls(frame, None, limit.by_similarity)
 
     def shadows(self, vectors: Vectors) -> Shadows:
-        width = vectors.rows.shape[1] if self.basis is None else WIDTH
+        width = vectors.rows.shape[1] if self.basis is None else len(self.basis)
         columns, lengths = np.empty((len(vectors), width + 1), np.float32), np.empty(len(vectors))
         scales = vectors.scales(self.by_similarity)
         for start in range(0, len(vectors), ROWS_AT_ONCE):
@@ -81,7 +81,7 @@ class Sieve:
         # A match's length is at most the query's plus the radius, so these errors depend on the query alone.
         radius, lengths, width = limit.radius() / self.frame.unit, queries.lengths[rows], probes.shape[1]
         span = 2 * lengths + radius
-        projecting = 2 if self.basis is None else 2 * np.sqrt(WIDTH) * self.basis.shape[1]
+        projecting = 2 if self.basis is None else 2 * np.sqrt(len(self.basis)) * self.basis.shape[1]
         reach = (
             radius
             + projecting * ROUNDING * span
@@ -89,14 +89,6 @@ class Sieve:
         ) ** 2
         least = half_squares - reach / 2 - 2 * (width + 4) * ROUNDING * span**2 - 1e-35
         return _at_least(product(probes, targets), least.astype(np.float32))
-
-
-def _leading_axes(points: Floats) -> Floats:
-    """Nearly the principal axes, by subspace iteration. Any orthonormal ones are correct, only slower."""
-    axes = np.random.default_rng(0).standard_normal((WIDTH, points.shape[1]))
-    for _ in range(2):
-        axes = np.linalg.qr((points.T @ (points @ axes.T.astype(np.float32))).astype(np.float64))[0].T
-    return np.ascontiguousarray(axes, np.float32)
 
 
 @parallel_kernel

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.checks import Threshold
 from truemap.contract.sets import Metric
-from truemap.space.compiled import parallel_kernel
+from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.prepared import distinct_rows
 
 PAIR = np.dtype([("a", np.int32), ("b", np.int32), ("similarity", np.float64), ("distance", np.float64)])
@@ -115,11 +115,19 @@ def _reciprocal_lengths(rows: Floats) -> Floats:
     """NaN for a zero row."""
     result = np.empty(len(rows))
     for i in prange(len(rows)):
-        total = 0.0
-        for axis in range(rows.shape[1]):
-            total += np.float64(rows[i, axis]) ** 2
-        result[i] = 1 / np.sqrt(total) if total > 0 else np.nan
+        total = _sum_of_squares(rows[i])
+        boost = 1.0 if total > 1e-280 else 1e150  # where the squares underflow
+        total = total if boost == 1 else _sum_of_squares(rows[i] * boost)
+        result[i] = boost / np.sqrt(total) if total > 0 else np.nan
     return result
+
+
+@kernel
+def _sum_of_squares(row: Floats) -> float:
+    total = 0.0
+    for axis in range(len(row)):
+        total += np.float64(row[axis]) ** 2
+    return total
 
 
 # Without fused multiply-adds, which would round the two products differently and part exact copies.

@@ -1,5 +1,6 @@
 """The job behind checks, and adding what one kept to its catalogue."""
 
+import hashlib
 from dataclasses import replace
 from typing import Literal, get_args
 
@@ -8,12 +9,12 @@ import orjson
 from truemap.contract.checks import CheckOptions, LayoutMeasure
 from truemap.contract.errors import Conflict, InvalidInput, quoted
 from truemap.contract.jobs import Idempotency
-from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import describe
 from truemap.contract.schema import Schema
 from truemap.contract.sets import SetChange
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
+from truemap.jobs.memory import check_bytes, require_room
 from truemap.jobs.reports import gather_layouts, queue_for
 from truemap.jobs.task import Attempt, Task
 from truemap.storage.catalog import StoredSet
@@ -38,7 +39,7 @@ class Survivors(Schema):
 
     source: Snapshot
     id_prefix: str
-    has_ids: bool
+    stored_prefix: str
     against: str | None
     against_version: tuple[str, int] | None
 
@@ -46,7 +47,8 @@ class Survivors(Schema):
 class CheckTask(Task):
     type: Literal["check"] = "check"
     source: Snapshot
-    has_ids: bool
+    stored_prefix: str
+    """What a kept row's id begins with in the catalogue."""
     against: StoredSet | None
     options: CheckOptions
     supplied: dict[str, Snapshot]
@@ -65,6 +67,9 @@ class CheckTask(Task):
             if request.min_similarity is not None:
                 source.table.check_metric("cosine")
         rows = inputs.add_source(source)
+        require_room(check_bytes(rows), inputs.memory_bytes)
+        if against and rows.name == against.name:
+            notes.append("The set was checked against itself, so every row is a leak and none a duplicate.")
         if against:
             _check_comparable(rows, against, request)
 
@@ -89,7 +94,7 @@ class CheckTask(Task):
         return cls(
             queue="quick" if quick else "long",
             source=rows,
-            has_ids=isinstance(source, str) or source.has_ids or bool(request.id_prefix),
+            stored_prefix=request.id_prefix or _prefix_for_unnamed(source),
             against=against,
             options=CheckOptions(**fields),
             supplied=supplied,
@@ -106,6 +111,7 @@ class CheckTask(Task):
             self.source,
             self.against,
             self.options,
+            self.stored_prefix,
             self.supplied,
             self.notes,
         )
@@ -114,7 +120,7 @@ class CheckTask(Task):
             survivors = Survivors(
                 source=self.source,
                 id_prefix=self.options.id_prefix,
-                has_ids=self.has_ids,
+                stored_prefix=self.stored_prefix,
                 against=self.options.against,
                 against_version=self.against and self.against.version,
             )
@@ -134,14 +140,8 @@ def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
     if result["threshold"] is None:
         raise Conflict("That check had no threshold, so its rows were not screened. Check again with one.")
     survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
-    table = survivors.source.load(store.blobs)
-    kept = replace(table, ids=[survivors.id_prefix + row_id for row_id in table.ids]).select(
-        result["keep"], name
-    )
-    if any(len(row_id) > LIMITS.text_length for row_id in kept.ids):
-        raise InvalidInput(
-            f"With id_prefix, an id is longer than the limit of {LIMITS.text_length} characters."
-        )
+    ids = [row_id.removeprefix(survivors.id_prefix) for row_id in result["keep"]]
+    kept = survivors.source.load(store.blobs).select(ids, name).prefixed(survivors.stored_prefix)
     once = Idempotency(key=f"\x01check {job_id}", fingerprint="")  # no header can have this key
     with store.sets.locked(name):
         stored = store.catalog.find(name)
@@ -156,7 +156,7 @@ def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
                 f"The set {quoted(name)} has changed since the check, so nothing was added. Check again."
             )
         upload = Upload(
-            kept, survivors.has_ids, None if stored else survivors.source.metric, survivors.source.recipe
+            kept, metric=None if stored else survivors.source.metric, recipe=survivors.source.recipe
         )
         try:
             return store.sets.append(name, upload, "error", once)
@@ -165,6 +165,13 @@ def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
                 f"Nothing was added: {quoted(name)} has another row with the id {quoted(conflict.row_id)}. "
                 "Check again with an id_prefix that is new for each batch."
             ) from None
+
+
+def _prefix_for_unnamed(source: str | Upload) -> str:
+    """Rows without ids are stored under their batch's hash, by which a second run knows them again."""
+    if isinstance(source, str) or source.has_ids:
+        return ""
+    return f"{hashlib.sha256(source.table.vectors.data).hexdigest()[:12]}/"
 
 
 def _check_rules(request: CheckOptions) -> None:

@@ -52,13 +52,14 @@ def check(
     source: Snapshot,
     against: Snapshot | None,
     options: CheckOptions,
+    stored_prefix: str,
     supplied: Mapping[str, Snapshot],
     notes: list[str],
 ) -> dict[str, bytes]:
     from truemap.analysis.check import check
     from truemap.analysis.screening import Catalogue
 
-    catalogue = Catalogue(against.n, against.pieces(blobs)) if against else Catalogue(0, [])
+    catalogue = Catalogue(against.n, against.pieces(blobs), stored_prefix) if against else Catalogue(0, [])
     result, lists = check(
         source.load(blobs),
         source,

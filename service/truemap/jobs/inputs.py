@@ -12,7 +12,8 @@ from truemap.tables.table import Upload
 
 
 class Inputs:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, memory_bytes: float) -> None:
+        self.memory_bytes = memory_bytes
         self.store = store
         self.job_id = new_job_id()
         self.keys: list[str] = []

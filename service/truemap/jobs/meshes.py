@@ -96,19 +96,20 @@ class MeshTask(Task):
                     key = attempt.store.meshes.keep(path, content, attempt.job_id)
                     file = StoredFile(row_id, upload.label or folder_label(path), key)
                     if files.setdefault(row_id, file) != file:
-                        detail = (
-                            "Another file in this upload has the same name. Put them in folders of their own."
-                        )
+                        detail = "Another file in this upload has the same name. Send it with an id_prefix."
                         failed.append(FailedMesh(id=row_id, detail=detail))
         return list(files.values()), failed
 
     @staticmethod
     def _contents(attempt: Attempt, upload: StoredFile) -> Iterator[tuple[str, bytes | InvalidInput]]:
         with attempt.store.blobs.open(upload.key) as file:
-            if not is_archive(upload.name):
-                yield upload.name, file.read(LIMITS.mesh_bytes + 1)  # enough for the reader to refuse it
+            name = upload.name.removeprefix("./")
+            if not is_archive(name):
+                yield name, file.read(LIMITS.mesh_bytes + 1)  # enough for the reader to refuse it
                 return
+            # An archive that comes from a folder stays part of its members' ids, to tell them from another's.
+            place = f"{name}/" if "/" in upload.name else ""
             try:
-                yield from members(upload.name, file)
+                yield from ((place + path, content) for path, content in members(name, file))
             except InvalidInput as error:
-                yield upload.name, error
+                yield name, error

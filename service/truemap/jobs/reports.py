@@ -6,6 +6,7 @@ from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.requests import CoordinatesEntry, ReportOptions, SetEntry
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
+from truemap.jobs.memory import report_bytes, require_room
 from truemap.jobs.task import Attempt, Task
 from truemap.jobs.workers import Queue
 from truemap.storage.segments import Snapshot
@@ -56,6 +57,7 @@ def gather_layouts(
             ids = catalog.ids(source) if isinstance(source, str) else source.table.ids
             require_ids(ids, set(catalog.ids(entry.set)), f"The set {quoted(entry.set)}")
         entries.append(entry)
+    require_room(report_bytes(rows, options, list(supplied.values())), inputs.memory_bytes)
     kept = {field: getattr(options, field) for field in ReportOptions.model_fields}
     return ReportOptions(**kept | {"projections": entries}), supplied
 

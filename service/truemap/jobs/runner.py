@@ -41,10 +41,11 @@ class Suspended(BaseException):
 class Runner:
     """There can be one in a process, as there is one DBOS."""
 
-    def __init__(self, store: Store, workers: Workers) -> None:
-        self._store, self._workers = store, workers
+    def __init__(self, store: Store, workers: Workers, memory_bytes: float) -> None:
+        self._store, self._workers, self._memory_bytes = store, workers, memory_bytes
         self._attempts: dict[str, Attempt] = {}
         self._endings: WeakValueDictionary[str, Future[None]] = WeakValueDictionary()
+        self._endings_lock = threading.Lock()  # the event loop takes it, so it is never held for long
         self._idle = threading.Condition()
         self._stopping = False
 
@@ -96,7 +97,7 @@ class Runner:
         """Accept a job durably and return its id. `plan` checks the request and gathers its inputs."""
         if earlier := self._store.jobs.find(once):
             return earlier
-        inputs, job_id = Inputs(self._store), None
+        inputs, job_id = Inputs(self._store, self._memory_bytes), None
         try:
             task = plan(inputs)
             options = EnqueueOptions(
@@ -121,7 +122,7 @@ class Runner:
 
     async def wait(self, job_id: str, seconds: float) -> Job:
         """The job once it has ended, or as it stands after `seconds`."""
-        with self._idle:
+        with self._endings_lock:
             ending = self._endings.setdefault(job_id, Future())
         job = await asyncio.to_thread(self._store.jobs.get, job_id)
         if job.status not in ACTIVE or not seconds:
@@ -176,7 +177,7 @@ class Runner:
         self._store.collector.abandon(job_id)  # what it took hold of after it was cancelled
 
     def _announce_end(self, job_id: str) -> None:
-        with self._idle:
+        with self._endings_lock:
             ending = self._endings.pop(job_id, None)
         if ending:
             ending.set_result(None)

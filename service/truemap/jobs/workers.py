@@ -17,6 +17,8 @@ from truemap.storage.blobs import Blobs
 Queue = Literal["quick", "long", "mesh"]
 """Each has its own processes, so that a small request never waits behind a long one."""
 
+WARMING_ATTEMPTS = 3
+
 log = logging.getLogger(__name__)
 
 
@@ -32,12 +34,14 @@ class Workers:
         self.encoder = Pool(1, threads)
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
+        self._closed = False
         self._warming: dict[Queue, bool] = {}
 
     def start(self) -> None:
         threading.Thread(target=self._warm_all, daemon=True).start()
 
     def close(self) -> None:
+        self._closed = True
         for pool in (*self.vectors.values(), self.renderers, self.encoder, self.presenter):
             pool.close()
 
@@ -73,10 +77,14 @@ class Workers:
     def _warm(self, queue: Queue, *methods: str) -> bool:
         self._warming[queue] = True
         try:
-            self.vectors[queue].call(compute.warm, methods)
-        except TruemapError as error:
-            log.warning("The %s worker did not warm up: %s", queue, error)
+            for _ in range(WARMING_ATTEMPTS):
+                try:
+                    self.vectors[queue].call(compute.warm, methods)
+                    return True
+                except TruemapError as error:
+                    if self._closed:
+                        break
+                    log.warning("The %s worker did not warm up: %s", queue, error)
             return False
         finally:
             self._warming[queue] = False
-        return True

@@ -40,8 +40,8 @@ def is_archive(name: str) -> bool:
 
 
 def folder_label(path: str) -> str | None:
-    """The nearest folder above a file that is not `train` or `test`."""
-    folders = reversed(PurePosixPath(path).parts[:-1])
+    """The nearest folder above a file that is not `train`, `test` or an archive."""
+    folders = (name for name in reversed(PurePosixPath(path).parts[:-1]) if not is_archive(name))
     return next((name for name in folders if name.lower() not in ("train", "test", "/", "..")), None)
 
 

@@ -31,5 +31,5 @@ def start(points: Points, init: str, n_components: int, seed: int) -> Floats:
     noise = np.random.default_rng(seed).standard_normal((len(points), n_components))
     if init == "random":
         return noise
-    components = points.principal_axes(n_components).project(points.array)
-    return components / components[:, 0].std() + JITTER * noise
+    components = points.rough_components[:, :n_components]
+    return components / (components[:, 0].std() or 1.0) + JITTER * noise

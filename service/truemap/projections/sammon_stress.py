@@ -7,21 +7,50 @@ from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
 
-def stress_and_gradient(
-    distances: Floats, coordinates: Floats, anchors: Floats | None
-) -> tuple[float, Floats]:
-    """The sum of (D - d)^2 / D over the matrix, and its gradient, in the precision of `distances`."""
-    moving = np.ascontiguousarray(coordinates.T, dtype=distances.dtype)
-    fixed = moving if anchors is None else np.ascontiguousarray(anchors.T, dtype=distances.dtype)
-    sums = _row_sums(distances, moving, fixed[0], fixed[1], fixed[2] if len(fixed) == 3 else None)
-    # Without anchors each pair stands twice in the matrix, and both entries move with the point.
-    return float(sums[:, 0].sum()), sums[:, 1 : 1 + len(moving)] * (4 if anchors is None else 2)
+class Stress:
+    """The stress of a layout, given as (n_components, n) axes, in the precision of `distances`.
+
+    The distances run to the fixed `anchors`, or else between the points themselves.
+    """
+
+    def __init__(self, distances: Floats, anchors: Floats | None = None) -> None:
+        self._distances, self._anchors = distances, anchors
+        totals, weights = _totals_and_weights(distances)
+        self._total = float(totals.sum())
+        # Without anchors each pair stands twice in the matrix, and both entries move with the point.
+        self._factor = (4 if anchors is None else 2) / self._total
+        self.safe_steps = (1 / (self._factor * weights)).astype(distances.dtype)
+        """For each point, the multiple of its gradient that majorisation (SMACOF) would move it by."""
+
+    def __call__(self, axes: Floats) -> tuple[float, Floats]:
+        """The stress and its gradient."""
+        fixed = axes if self._anchors is None else self._anchors
+        stresses, pulls = _row_sums(
+            self._distances, axes, fixed[0], fixed[1], fixed[2] if len(fixed) == 3 else None
+        )
+        return float(stresses.sum()) / self._total, pulls[: len(axes)] * self._factor
 
 
 @parallel_kernel
-def _row_sums(distances: Floats, moving: Floats, x: Floats, y: Floats, z: Floats | None) -> Floats:
-    """For each row: its stress, then its pull along each axis. Separate axes let the loop vectorise."""
-    sums = np.empty((len(distances), 4))
+def _totals_and_weights(distances: Floats) -> tuple[Floats, Floats]:
+    """Each row's sum of D and of 1 / D."""
+    totals, weights = np.empty(len(distances)), np.empty(len(distances))
+    zero, one = distances.dtype.type(0), distances.dtype.type(1)
+    for i in prange(len(distances)):
+        row, total, weight = distances[i], zero, zero
+        for j in range(len(row)):
+            total += row[j]
+            weight += one / row[j] if row[j] > 1e-30 else zero
+        totals[i], weights[i] = total, weight + 1e-30
+    return totals, weights
+
+
+@parallel_kernel
+def _row_sums(
+    distances: Floats, moving: Floats, x: Floats, y: Floats, z: Floats | None
+) -> tuple[Floats, Floats]:
+    """Each row's sum of (D - d)^2 / D, and its (3, n) pull. Separate axes let the loop vectorise."""
+    stresses, pulls = np.empty(len(distances)), np.empty((3, len(distances)), x.dtype)
     zero, tiny = x.dtype.type(0), x.dtype.type(1e-30)
     for i in prange(len(distances)):
         stress = pull_x = pull_y = pull_z = zero
@@ -38,5 +67,5 @@ def _row_sums(distances: Floats, moving: Floats, x: Floats, y: Floats, z: Floats
             pull_x += pull * dx
             pull_y += pull * dy
             pull_z += pull * dz
-        sums[i, 0], sums[i, 1], sums[i, 2], sums[i, 3] = stress, pull_x, pull_y, pull_z
-    return sums
+        stresses[i], pulls[0, i], pulls[1, i], pulls[2, i] = stress, pull_x, pull_y, pull_z
+    return stresses, pulls

@@ -13,13 +13,17 @@ from truemap.contract.methods import TsneOptions
 from truemap.contract.progress import Progress, span
 from truemap.projections.layout import Layout, start
 from truemap.projections.tsne_affinity import affinities
-from truemap.projections.tsne_repulsion import repulsion
+from truemap.projections.tsne_repulsion import leaf_order, repulsion
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.points import Points
 
-EARLY_ITERATIONS = 250
-MOMENTUM = 0.8
+EARLY_ITERATIONS = 50
+EASING_ITERATIONS = 70
+"""Easing the exaggeration off reaches a lower divergence, and sooner, than dropping it at once."""
+EARLY_MOMENTUM, MOMENTUM = 0.8, 0.9
 LONGEST_STEP = 5.0
+ANGLE = 0.9
+ITERATIONS_PER_TREE = 15
 
 
 def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
@@ -32,18 +36,24 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
     velocity, gains = np.zeros_like(axes), np.ones_like(axes)
     for iteration in range(options.max_iter):
         progress("tsne", 0.2 + 0.8 * iteration / options.max_iter)
-        exaggeration = options.early_exaggeration if iteration < EARLY_ITERATIONS else 1.0
+        if iteration % ITERATIONS_PER_TREE == 0:
+            order = leaf_order(axes)
+        eased = min(1, max(0, iteration - EARLY_ITERATIONS) / EASING_ITERATIONS)
+        exaggeration = options.early_exaggeration ** (1 - eased)
         rate = len(points) / exaggeration / 4 if options.learning_rate == "auto" else options.learning_rate
-        _step(axes, gradient(affinity, axes, exaggeration), velocity, gains, rate)
+        slope = gradient(affinity, axes, order, ANGLE, exaggeration)
+        _step(axes, slope, velocity, gains, rate, MOMENTUM if eased else EARLY_MOMENTUM)
     coordinates = axes.T.astype(np.float64)
     return Layout(
-        coordinates - coordinates.mean(axis=0), details={"kl_divergence": divergence(affinity, axes)}
+        coordinates - coordinates.mean(axis=0), details={"kl_divergence": divergence(affinity, axes, 0.4)}
     )
 
 
-def gradient(affinity: csr_array, axes: Floats, exaggeration: float = 1.0) -> Floats:
+def gradient(
+    affinity: csr_array, axes: Floats, order: Indices, angle: float, exaggeration: float = 1.0
+) -> Floats:
     """The gradient of the divergence. Both it and `axes` are (n_components, n)."""
-    push, total = repulsion(axes)
+    push, total = repulsion(axes, order, angle)
     z = axes[2] if len(axes) == 3 else None
     _add_attraction(
         push, total, affinity.indptr, affinity.indices, affinity.data, exaggeration, axes[0], axes[1], z
@@ -51,9 +61,10 @@ def gradient(affinity: csr_array, axes: Floats, exaggeration: float = 1.0) -> Fl
     return push
 
 
-def divergence(affinity: csr_array, axes: Floats) -> float:
-    return _unnormalised_divergence(affinity.indptr, affinity.indices, affinity.data, axes) + float(
-        np.log(repulsion(axes)[1])
+def divergence(affinity: csr_array, axes: Floats, angle: float) -> float:
+    total = repulsion(axes, leaf_order(axes), angle)[1]
+    return float(
+        _row_divergences(affinity.indptr, affinity.indices, affinity.data, axes).sum() + np.log(total)
     )
 
 
@@ -89,28 +100,33 @@ def _add_attraction(
 
 
 @kernel
-def _step(axes: Floats, slope: Floats, velocity: Floats, gains: Floats, rate: float) -> None:
+def _step(axes: Floats, slope: Floats, velocity: Floats, gains: Floats, rate: float, momentum: float) -> None:
     """Momentum, with a gain for each coordinate that grows while its slope keeps its sign (Jacobs 1988)."""
     for axis in range(len(axes)):
         for i in range(axes.shape[1]):
-            gain = gains[axis, i]
-            gain = gain + 0.2 if velocity[axis, i] * slope[axis, i] < 0 else max(gain * 0.8, 0.01)
-            step = MOMENTUM * velocity[axis, i] - rate * gain * slope[axis, i]
-            gains[axis, i], velocity[axis, i] = gain, min(max(step, -LONGEST_STEP), LONGEST_STEP)
-            axes[axis, i] += velocity[axis, i]
+            gain, speed = gains[axis, i], velocity[axis, i]
+            gain = gain + 0.2 if speed * slope[axis, i] < 0 else gain * 0.8
+            gain = gain if gain > 0.01 else 0.01
+            speed = momentum * speed - rate * gain * slope[axis, i]
+            speed = (
+                LONGEST_STEP if speed > LONGEST_STEP else -LONGEST_STEP if speed < -LONGEST_STEP else speed
+            )
+            gains[axis, i], velocity[axis, i] = gain, speed
+            axes[axis, i] += speed
 
 
-@kernel
-def _unnormalised_divergence(starts: Indices, neighbors: Indices, affinity: Floats, axes: Floats) -> float:
-    total = 0.0
-    for i in range(axes.shape[1]):
+@parallel_kernel
+def _row_divergences(starts: Indices, neighbors: Indices, affinity: Floats, axes: Floats) -> Floats:
+    """Each point's sum of p * log(p / w)."""
+    totals = np.zeros(axes.shape[1])
+    for i in prange(axes.shape[1]):
         for edge in range(starts[i], starts[i + 1]):
             squared = 0.0
             for axis in range(len(axes)):
                 squared += (axes[axis, i] - axes[axis, neighbors[edge]]) ** 2
             if affinity[edge] > 0:
-                total += affinity[edge] * np.log(affinity[edge] * (1.0 + squared))
-    return total
+                totals[i] += affinity[edge] * np.log(affinity[edge] * (1.0 + squared))
+    return totals
 
 
 def _scikit_learn(points: Points, options: TsneOptions) -> Layout:

@@ -14,20 +14,21 @@ def affinities(points: Points, perplexity: float, progress: Progress) -> csr_arr
     """The symmetric (n, n) matrix P, which sums to 1, over each point's 3 * perplexity nearest."""
     n = len(points)
     k = min(n - 1, int(3 * perplexity))
-    graph = points.neighbors(k, progress)
-    weights = _gaussians(graph.distances**2, perplexity) / np.float32(2 * n)
+    graph = points.graph(k, progress)
+    weights = _gaussians(np.ascontiguousarray(graph.distances), perplexity)
+    weights /= 2 * n
     starts = np.arange(0, n * k + 1, k, dtype=np.int32)
     directed = csr_array((weights.ravel(), graph.indices.ravel(), starts), shape=(n, n))
     return directed + directed.T
 
 
 @parallel_kernel
-def _gaussians(squared: Floats, perplexity: float) -> Floats:
-    """For each row of rising squared distances, the Gaussian weights that have this perplexity."""
-    weights = np.empty(squared.shape, np.float32)
+def _gaussians(distances: Floats, perplexity: float) -> Floats:
+    """For each row of rising distances, the Gaussian weights that have this perplexity."""
+    weights = np.empty(distances.shape, np.float32)
     target = np.log(perplexity)
-    for i in prange(len(squared)):
-        gaps = squared[i] - squared[i, 0]
+    for i in prange(len(distances)):
+        gaps = distances[i].astype(np.float64) ** 2 - np.float64(distances[i, 0]) ** 2
         # Newton's method on log(precision), kept within a bracket. It starts from the row's own scale.
         gaps /= max(gaps[min(int(perplexity), len(gaps) - 1)], 1e-12 * gaps[-1], 1e-300)
         low, high, guess = -40.0, 40.0, 1.0

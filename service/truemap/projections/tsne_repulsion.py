@@ -1,132 +1,160 @@
-"""t-SNE's repulsion between all drawn points: summed directly, or on a grid for many points."""
+"""t-SNE's repulsion between all drawn points, by Barnes and Hut's method for groups of points at a time.
 
-from functools import lru_cache
-from typing import Any
+The points are halved again and again into leaves of a few dozen. All of a leaf's points share one list of
+sources: nearby points, and distant nodes as single masses. Summing over that list vectorises, which the
+classic walk for each point does not.
+
+Nodes are numbered as in a heap: the root is 1, and node i has the children 2i and 2i + 1.
+"""
 
 import numpy as np
-from numba import get_num_threads, prange
-from numpy.typing import NDArray
-from scipy import fft
+from numba import prange
 
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import kernel, parallel_kernel
 
-GRID_FROM = 6000
-WIDEST_SPACING = 0.5
-FEWEST_CELLS = 48
-MOST_CELLS = 2048
+LEAF_SIZE = 32
+LEAVES_PER_TASK = 4
+VECTOR_STRIDE = 32
+LOW, HIGH, CENTRE, MASS, SIZE = 0, 3, 6, 9, 10
+"""A node's columns: its box, its centre of mass, its number of points, and its squared diagonal."""
 
 
-def repulsion(axes: Floats) -> tuple[Floats, float]:
-    """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w."""
-    if len(axes) == 2 and axes.shape[1] >= GRID_FROM:
-        return on_a_grid(axes)
-    return directly(axes[0], axes[1], axes[2] if len(axes) == 3 else None)
+def repulsion(axes: Floats, order: Indices, angle: float) -> tuple[Floats, float]:
+    """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w.
+
+    A node counts as one mass where its diagonal is below `angle` times its distance. An `order` from an
+    earlier step costs only time, as the boxes are measured anew.
+    """
+    places, nodes = _measure(axes, order, _depth(len(order)))
+    push, totals = _push(places, nodes, order, angle**2, True if len(axes) == 3 else None)
+    return push, float(totals.sum())
 
 
-@parallel_kernel
-def directly(x: Floats, y: Floats, z: Floats | None) -> tuple[Floats, float]:
-    """Separate axes let the inner loop vectorise, which beats Barnes-Hut for as long as the grid does not."""
-    push = np.empty((2 if z is None else 3, len(x)), x.dtype)
-    totals = np.empty(len(x))
-    zero, one = x.dtype.type(0), x.dtype.type(1)
-    for i in prange(len(x)):
-        total = push_x = push_y = push_z = zero
-        for j in range(len(x)):
-            dx, dy, dz = x[i] - x[j], y[i] - y[j], zero
-            if z is not None:
-                dz = z[i] - z[j]
-            w = one / (one + dx * dx + dy * dy + dz * dz)
-            total += w
-            push_x += w * w * dx
-            push_y += w * w * dy
-            push_z += w * w * dz
-        totals[i] = total - 1.0
-        push[0, i], push[1, i] = push_x, push_y
-        if z is not None:
-            push[2, i] = push_z
-    return push, _sum(totals)
+def leaf_order(axes: Floats) -> Indices:
+    """The points leaf by leaf, from splitting each node at the median of its longest side."""
+    return _split(axes, _depth(axes.shape[1]))
 
 
-@kernel
-def _sum(values: Floats) -> float:
-    """Kept out of the parallel kernel, where the order of the sum would depend on the threads."""
-    return values.sum()
-
-
-def on_a_grid(axes: Floats) -> tuple[Floats, float]:
-    """Spread the points over a grid, convolve by FFT, and read the field back (Linderman et al. 2019)."""
-    corner = axes.min(axis=1, keepdims=True)
-    extent = max(float((axes.max(axis=1, keepdims=True) - corner).max()), 1e-12)
-    # Few spacings and sizes occur, so the kernels' transforms are seldom made anew.
-    spacing = min(WIDEST_SPACING, 2.0 ** np.floor(np.log2(extent / FEWEST_CELLS)))
-    spacing = max(spacing, 2.0 ** np.ceil(np.log2(extent / MOST_CELLS)))
-    cells = fft.next_fast_len(int(extent / spacing) + 5, real=True)
-    places = (axes - corner) / np.float32(spacing) + np.float32(1)
-    affinity, forces, near = _kernels(cells, spacing)
-    with fft.set_workers(get_num_threads()):
-        # The padding is zero, so its rows need no transform going in and are not wanted coming out.
-        charge, own_total = _spread(places, cells, near)
-        spectrum = fft.fft(fft.rfft(charge, 2 * cells), 2 * cells, axis=0)
-        field = fft.irfft(fft.ifft(spectrum * forces, axis=1, overwrite_x=True)[:, :cells])
-    total = np.einsum("ij,ij,ij->", spectrum.real, spectrum.real, affinity, dtype=np.float64)
-    total += np.einsum("ij,ij,ij->", spectrum.imag, spectrum.imag, affinity, dtype=np.float64)
-    return _gather(places, field), float(total) - own_total
-
-
-@lru_cache(maxsize=2)
-def _kernels(cells: int, spacing: float) -> tuple[Floats, NDArray[Any], Floats]:
-    """The transforms of w (weighted for Parseval's sum) and of w^2 * difference, and w at offsets below 4."""
-    offsets = (fft.fftfreq(2 * cells, 1 / (2 * cells)) * spacing).astype(np.float32)
-    dx, dy = offsets[:, None], offsets[None, :]
-    w = 1 / (1 + dx**2 + dy**2)
-    affinity = fft.rfft2(w).real / w.size
-    affinity[:, 1:-1] *= 2
-    return affinity, fft.rfft2(np.stack([w * w * dx, w * w * dy])), w[:4, :4].copy()
-
-
-@kernel
-def _stencil(place: float) -> tuple[int, tuple[float, float, float, float]]:
-    """The first of the four grid lines around `place`, and their cubic Lagrange weights."""
-    line = int(place)
-    t = place - line
-    before, after = t * (t - 1) / 6, (t + 1) * (t - 2) / 2
-    return line - 1, (-before * (t - 2), after * (t - 1), -after * t, before * (t + 1))
-
-
-@kernel
-def _spread(places: Floats, cells: int, near: Floats) -> tuple[Floats, float]:
-    """The points' density on the grid, and the sum of the w that the grid gives each point with itself."""
-    charge = np.zeros((cells, cells), np.float32)
-    own_total = 0.0
-    for i in range(places.shape[1]):
-        row, across = _stencil(places[0, i])
-        column, along = _stencil(places[1, i])
-        lags_across, lags_along = _lags(across), _lags(along)
-        for a in range(4):
-            for b in range(4):
-                charge[row + a, column + b] += across[a] * along[b]
-                own_total += lags_across[a] * lags_along[b] * near[a, b]
-    return charge, own_total
-
-
-@kernel
-def _lags(weights: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
-    """The summed products of weights that lie 0, 1, 2 and 3 lines apart."""
-    a, b, c, d = weights
-    return a * a + b * b + c * c + d * d, 2 * (a * b + b * c + c * d), 2 * (a * c + b * d), 2 * a * d
+def _depth(n: int) -> int:
+    return ((n - 1) // LEAF_SIZE).bit_length()
 
 
 @parallel_kernel
-def _gather(places: Floats, field: Floats) -> Floats:
-    push = np.empty_like(places)
-    for i in prange(places.shape[1]):
-        row, across = _stencil(places[0, i])
-        column, along = _stencil(places[1, i])
-        for axis in range(2):
+def _split(axes: Floats, depth: int) -> Indices:
+    n = axes.shape[1]
+    order = np.arange(n)
+    for level in range(depth):
+        for task in prange(1 << level):
+            node = np.int64(task)
+            start, middle, end = node * n >> level, (2 * node + 1) * n >> level + 1, (node + 1) * n >> level
+            _halve(axes, order[start:end], middle - start)
+    return order
+
+
+@kernel
+def _halve(axes: Floats, members: Indices, middle: int) -> None:
+    longest, values = -1.0, axes[0]
+    for axis in range(len(axes)):
+        along = axes[axis][members]
+        if along.max() - along.min() > longest:
+            longest, values = along.max() - along.min(), along
+    members[:] = members[np.argpartition(values, middle)]
+
+
+@kernel
+def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats]:
+    """The (3, n) coordinates in leaf order, and a row for each node."""
+    n, leaves = len(order), 1 << depth
+    places, nodes = np.zeros((3, n), axes.dtype), np.zeros((2 * leaves, SIZE + 1), axes.dtype)
+    for leaf in range(leaves):
+        start, end, row = leaf * n >> depth, (leaf + 1) * n >> depth, leaves + leaf
+        nodes[row, MASS] = end - start
+        for axis in range(len(axes)):
+            low = high = axes[axis, order[start]]
             total = 0.0
-            for a in range(4):
-                for b in range(4):
-                    total += across[a] * along[b] * field[axis, row + a, column + b]
-            push[axis, i] = total
-    return push
+            for place in range(start, end):
+                value = places[axis, place] = axes[axis, order[place]]
+                low, high, total = min(low, value), max(high, value), total + value
+            nodes[row, LOW + axis], nodes[row, HIGH + axis] = low, high
+            nodes[row, CENTRE + axis] = total / (end - start)
+            nodes[row, SIZE] += (high - low) ** 2
+    for row in range(leaves - 1, 0, -1):
+        left, right = nodes[2 * row], nodes[2 * row + 1]
+        nodes[row, MASS] = left[MASS] + right[MASS]
+        for axis in range(len(axes)):
+            low, high = min(left[LOW + axis], right[LOW + axis]), max(left[HIGH + axis], right[HIGH + axis])
+            nodes[row, LOW + axis], nodes[row, HIGH + axis] = low, high
+            moment = left[CENTRE + axis] * left[MASS] + right[CENTRE + axis] * right[MASS]
+            nodes[row, CENTRE + axis] = moment / nodes[row, MASS]
+            nodes[row, SIZE] += (high - low) ** 2
+    return places, nodes
+
+
+@parallel_kernel
+def _push(
+    places: Floats, nodes: Floats, order: Indices, squared_angle: float, in_3d: bool | None
+) -> tuple[Floats, Floats]:
+    """`in_3d` is True or None, since numba compiles away a test for None."""
+    n, leaves = len(order), len(nodes) // 2
+    push, totals = np.empty((2 if in_3d is None else 3, n), places.dtype), np.zeros(leaves)
+    zero, one = places.dtype.type(0), places.dtype.type(1)
+    step = max(LEAVES_PER_TASK, leaves // 64)
+    for task in prange(-(-leaves // step)):
+        sources = np.empty((4, n + VECTOR_STRIDE), places.dtype)
+        x, y, z, mass = sources[0], sources[1], sources[2], sources[3]
+        for leaf in range(task * step, min(leaves, (task + 1) * step)):
+            count = _list_sources(places, nodes, leaves + leaf, squared_angle, sources)
+            for place in range(leaf * n // leaves, (leaf + 1) * n // leaves):
+                xi, yi, zi = places[0, place], places[1, place], places[2, place]
+                total = push_x = push_y = push_z = zero
+                for j in range(count):
+                    dx, dy, dz = xi - x[j], yi - y[j], zero
+                    if in_3d is not None:
+                        dz = zi - z[j]
+                    w = one / (one + dx * dx + dy * dy + dz * dz)
+                    weighted = w * mass[j]
+                    total += weighted
+                    push_x += weighted * w * dx
+                    push_y += weighted * w * dy
+                    push_z += weighted * w * dz
+                totals[leaf] += total - 1.0
+                push[0, order[place]], push[1, order[place]] = push_x, push_y
+                if in_3d is not None:
+                    push[2, order[place]] = push_z
+    return push, totals
+
+
+@kernel
+def _list_sources(places: Floats, nodes: Floats, target: int, squared_angle: float, sources: Floats) -> int:
+    """Fill columns of `sources` with x, y, z and mass, padded to whole vectors. Returns how many."""
+    n, leaves = np.uint64(places.shape[1]), np.uint64(len(nodes) // 2)
+    # Unsigned throughout, so that numba need not allow for negative indices.
+    one = np.uint64(1)
+    count, node, box = np.uint64(0), one, nodes[target]
+    while node:
+        gap = 0.0
+        for axis in range(3):
+            centre = nodes[node, CENTRE + axis]
+            gap += max(box[LOW + axis] - centre, centre - box[HIGH + axis], 0) ** 2
+        if nodes[node, SIZE] < squared_angle * (gap + 0.25):  # w is smooth, even at distance 0
+            for column in range(4):
+                sources[column, count] = nodes[node, CENTRE + column]
+            count += one
+        elif node < leaves:
+            node <<= one
+            continue
+        else:
+            start = (node - leaves) * n // leaves
+            size = np.uint64(nodes[node, MASS])
+            for offset in range(size):
+                for axis in range(3):
+                    sources[axis, count + offset] = places[axis, start + offset]
+                sources[3, count + offset] = 1
+            count += size
+        while node & one:  # on to the next sibling, of this node or of an ancestor
+            node >>= one
+        node += np.uint64(node > 0)
+    padded = -(-int(count) // VECTOR_STRIDE) * VECTOR_STRIDE
+    sources[:, int(count) : padded] = 0
+    return padded

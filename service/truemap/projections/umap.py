@@ -22,8 +22,11 @@ def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
     if options.init == "pca":
         settings["init"] = start(points, "pca", options.n_components, options.seed)
     if not options.reference:
+        # Negative samples come from all points, as in the paper. The new default picks near ones, which cost
+        # sentence vectors 0.03 of trustworthiness.
+        settings["negative_selection_range"] = 1.0
         # umap-learn counts each point as its own first neighbour.
-        graph = points.neighbors(options.n_neighbors - 1, span(progress, 0, 0.3))
+        graph = points.graph(options.n_neighbors - 1, span(progress, 0, 0.3))
         settings["precomputed_knn"] = (
             np.column_stack([np.arange(len(points), dtype=np.int32), graph.indices]),
             np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(
@@ -34,7 +37,7 @@ def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
     model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about transform() and n_jobs, which we do not use
-        return Layout(model.fit_transform(points.array).astype(np.float64))
+        return Layout(model.fit_transform(points.single).astype(np.float64))
 
 
 @dataclass

@@ -54,7 +54,7 @@ def neighbor_share(points: Points, membership: Membership) -> float:
     scored = rows_to_score(len(points), exact=False)
     rings = scored[:, None]
     if k := min(NEAREST, len(points) - 1):
-        rings = np.hstack([rings, points.neighbors_of(scored, k).indices])
+        rings = np.hstack([rings, points.neighbors(scored, k).indices])
     groups = counts[scored].tocoo()
     rings = rings[groups.row]
     same = counts[rings.ravel(), np.repeat(groups.col, k + 1)].reshape(rings.shape)

@@ -13,10 +13,10 @@ import numpy as np
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress, span
 from truemap.contract.reports import Interval
+from truemap.contract.sizes import EXACT_ROWS
 from truemap.quality.intervals import mean_interval
 from truemap.space.points import Points
 
-EXACT_ROWS = 20_000
 SAMPLED_ROWS = 4000
 NEIGHBORS_AT_ONCE = 2**23
 
@@ -73,11 +73,11 @@ def score_neighborhoods(
     for first in range(0, len(rows) if most else 0, step):
         part = slice(first, first + step)
         chunk, report = rows[part], span(progress, first / len(rows), min(1, part.stop / len(rows)))
-        true = original.neighbors_of(chunk, most, span(report, 0, 0.3)).indices
+        true = original.neighbors(chunk, most, span(report, 0, 0.3)).indices
         drawn = []
         for index, layout in enumerate(layouts):
             own = span(report, 0.3 + 0.4 * index / len(layouts), 0.3 + 0.4 * (index + 1) / len(layouts))
-            drawn.append(layout.neighbors_of(chunk, most, span(own, 0, 0.5)).indices)
+            drawn.append(layout.neighbors(chunk, most, span(own, 0, 0.5)).indices)
             drawn_ranks = layout.ranks(chunk, true, span(own, 0.5, 1))
             continuity[index, :, part] = _from_ranks(drawn_ranks, sizes, n)
             recall[index, :, part] = [(drawn_ranks[:, :k] <= k).mean(axis=1) for k in sizes]

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numba import prange
 
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
+from truemap.space.compiled import parallel_kernel
 
 CENTRE_SAMPLE = 64
 
@@ -21,16 +23,29 @@ class Frame:
     """The original length of a prepared length of 1."""
 
     @classmethod
-    def around(cls, rows: Floats) -> "Frame":
+    def around(cls, rows: Floats, order: Indices | None = None) -> "Frame":
+        """With an `order` that depends on content alone, so does the frame."""
+        order = np.arange(len(rows)) if order is None else order
         # A median, because one wild row would drag a mean away from all the others.
-        centre = np.median(rows[:: max(1, len(rows) // CENTRE_SAMPLE)], axis=0)
+        sample = rows[order[:: max(1, len(order) // CENTRE_SAMPLE)]]
+        centre = np.sort(sample, axis=0)[len(sample) // 2].astype(np.float64)
         reach = max((rows.max(axis=0) - centre).max(), (centre - rows.min(axis=0)).max())
         return cls(centre, float(np.ldexp(1.0, np.frexp(max(reach, 1e-300) if reach else 1.0)[1])))
 
-    def apply(self, rows: Floats) -> Floats:
-        points = rows - self.centre
-        points /= self.unit
-        return points
+    def apply(self, rows: Floats, order: Indices | None = None) -> Floats:
+        """The rows, or those in `order`, as float64 points."""
+        rows = np.ascontiguousarray(rows, np.result_type(rows.dtype, np.float32))
+        return _moved(rows, np.arange(len(rows)) if order is None else order, self.centre, 1 / self.unit)
+
+
+@parallel_kernel
+def _moved(rows: Floats, order: Indices, centre: Floats, per_unit: float) -> Floats:
+    points = np.empty((len(order), len(centre)))
+    for place in prange(len(order)):
+        row, point = rows[order[place]], points[place]
+        for axis in range(len(centre)):
+            point[axis] = (row[axis] - centre[axis]) * per_unit
+    return points
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -9,15 +9,18 @@ from numba import prange
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress, silent
-from truemap.space import ranks
+from truemap.contract.sizes import DENSE_ROWS, EXACT_ROWS
+from truemap.space import cuda, ranks
+from truemap.space.cells import overlapping_cells
 from truemap.space.compiled import parallel_kernel
 from truemap.space.frame import Frame
-from truemap.space.principal import PrincipalAxes, principal_axes
-from truemap.space.products import product
+from truemap.space.principal import leading_axes
+from truemap.space.products import gram, product
+from truemap.space.ranks import Block
 
-DENSE_ROWS = 16_000
-"""Nothing of size n x n is held for more points than this."""
 BLOCK_ENTRIES = 2**24
+FEWEST_CANDIDATES = 10
+"""For each neighbour wanted. A cell with fewer searches all the points."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,15 @@ class Neighbors:
 
 
 class Points:
-    """An (n, dim) float64 array near the origin, at a scale near 1. It remembers what it has worked out."""
+    """An (n, dim) float64 array near the origin, at a scale near 1. It remembers what it has worked out.
+
+    Wherever a method takes `rows` or `columns`, they are distinct points in rising order.
+    """
 
     def __init__(self, array: Floats) -> None:
         self.array = np.ascontiguousarray(array)
+        self._all = np.arange(len(array))
         self._graph: Neighbors | None = None
-        self._axes: dict[int, PrincipalAxes] = {}
 
     @classmethod
     def framed(cls, rows: Floats) -> "Points":
@@ -44,66 +50,101 @@ class Points:
     def __len__(self) -> int:
         return len(self.array)
 
-    def principal_axes(self, count: int) -> PrincipalAxes:
-        fitted = max(count, 3)  # one fit serves every 2-D and 3-D layout and start
-        if fitted not in self._axes:
-            self._axes[fitted] = principal_axes(self.array, fitted)
-        axes = self._axes[fitted]
-        return PrincipalAxes(axes.mean, axes.basis[:count], axes.variance_ratio[:count])
+    @cached_property
+    def single(self) -> Floats:
+        return self.array.astype(np.float32)
 
-    def neighbors(self, k: int, progress: Progress = silent) -> Neighbors:
-        """The exact graph of each point's k nearest."""
+    @cached_property
+    def rough_components(self) -> Floats:
+        """(n, 3) nearly the first principal components, which is all that a start needs."""
+        components = product(self.single, leading_axes(self.single, 3)).astype(np.float64)
+        return components - components.mean(axis=0)
+
+    def graph(self, k: int, progress: Progress = silent) -> Neighbors:
+        """Every point's k nearest, for layouts. Above `EXACT_ROWS` it misses a few, and no score uses it."""
         if self._graph is None or self._graph.indices.shape[1] < k:
-            self._graph = self.neighbors_of(np.arange(len(self)), k, progress)
+            self._graph = (
+                self.neighbors(self._all, k, progress)
+                if len(self) <= EXACT_ROWS
+                else self._by_cells(k, progress)
+            )
         return Neighbors(self._graph.indices[:, :k], self._graph.distances[:, :k])
 
-    def neighbors_of(self, rows: Indices, k: int, progress: Progress = silent) -> Neighbors:
-        if self._graph is not None and self._graph.indices.shape[1] >= k:
+    def neighbors(self, rows: Indices, k: int, progress: Progress = silent) -> Neighbors:
+        """The exact k nearest of some points."""
+        if self._graph is not None and self._graph.indices.shape[1] >= k and len(self) <= EXACT_ROWS:
             return Neighbors(self._graph.indices[rows, :k], self._graph.distances[rows, :k])
-        parts = [
-            ranks.nearest(products, rows[part], self.array, self._norms, k)
-            for part, products in self._product_blocks(rows, progress)
-        ]
+        parts = [self._nearest(rows[part], self._all, k) for part in self._blocks(rows, len(self), progress)]
         return Neighbors(*map(np.concatenate, zip(*parts, strict=True)))
 
     def ranks(self, rows: Indices, targets: Indices, progress: Progress = silent) -> Indices:
         """The rank of each `targets[r, t]` by distance from point `rows[r]`; the nearest other has rank 1."""
-        return np.concatenate(
-            [
-                ranks.ranks(
-                    products, rows[part], self.array, self._norms, np.ascontiguousarray(targets[part])
-                )
-                for part, products in self._product_blocks(rows, progress)
-            ]
-        )
+        parts = [
+            ranks.ranks(self._block(rows[part], self._all), rows[part], np.ascontiguousarray(targets[part]))
+            for part in self._blocks(rows, len(self), progress)
+        ]
+        return np.concatenate(parts)
 
     def distances(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
         """The float32 matrix of distances from `rows` to `columns`, each by default all the points."""
-        everything = np.arange(len(self))
-        if rows is None and columns is None:
-            products = self._gram
-        else:
-            products = product(self._single[rows], self._single[columns])
-        rows, columns = (everything if given is None else given for given in (rows, columns))
-        return _distances(products, rows, columns, self.array, self._norms)
+        rows, columns = (self._all if given is None else given for given in (rows, columns))
+        return ranks.distances(self._products(rows, columns), rows, columns, self.array, self._norms)
 
     def pair_distances(self, first: Indices, second: Indices) -> Floats:
         """The distance between each `first[p]` and `second[p]`, computed directly in float64."""
         return _pair_distances(self.array, first, second)
 
-    def _product_blocks(self, rows: Indices, progress: Progress) -> Iterator[tuple[slice, Floats]]:
-        """Dot products of `rows`, which are in rising order, with all points: a few rows at a time."""
-        # Keeping the whole product pays only where it is dear to compute.
-        keep = len(rows) == len(self) <= DENSE_ROWS and self.array.shape[1] > 32
-        step = max(128, BLOCK_ENTRIES // len(self))
+    def _by_cells(self, k: int, progress: Progress) -> Neighbors:
+        graph, done = Neighbors(np.empty((len(self), k), np.int32), np.empty((len(self), k), np.float32)), 0
+        for rows, around in overlapping_cells(self.single):
+            columns = around.astype(int) if len(around) > FEWEST_CANDIDATES * k else self._all
+            for part in self._blocks(rows, len(columns), silent):
+                progress("neighbours", done / len(self))
+                graph.indices[rows[part]], graph.distances[rows[part]] = self._nearest(rows[part], columns, k)
+                done += len(rows[part])
+        return graph
+
+    def _nearest(self, rows: Indices, columns: Indices, k: int) -> tuple[Indices, Floats]:
+        products = None
+        if self._on_device:
+            columns, products = self._on_device.shortlist(rows, columns, k)
+        return ranks.nearest(self._block(rows, columns, products), np.searchsorted(columns, rows), k)
+
+    def _block(self, rows: Indices, columns: Indices, products: Floats | None = None) -> Block:
+        axes = np.empty((0, 0), np.float32)
+        if self._is_flat:
+            products, axes = (
+                np.empty((len(rows), 0), np.float32),
+                self._axes if columns is self._all else self._axes[:, columns].copy(),
+            )
+        elif products is None:
+            products = self._products(rows, columns)
+        return Block(products, axes, self._norms[columns], columns, self.array)
+
+    def _blocks(self, rows: Indices, width: int, progress: Progress) -> Iterator[slice]:
+        step = max(128, BLOCK_ENTRIES * (16 if self._is_flat else 1) // width)
         for start in range(0, len(rows), step):
             progress("neighbours", start / len(rows))
-            part = slice(start, start + step)
-            yield part, self._gram[part] if keep else product(self._single[rows[part]], self._single)
+            yield slice(start, start + step)
+
+    def _products(self, rows: Indices, columns: Indices) -> Floats:
+        if self._on_device:
+            return self._on_device.products(rows, columns)
+        if columns is not self._all:
+            return product(self.single[rows], self.single[columns])
+        # Keeping the whole product pays only where it is dear to compute.
+        if len(self) <= DENSE_ROWS and self.array.shape[1] > 32 and rows[-1] - rows[0] == len(rows) - 1:
+            return self._gram[rows[0] : rows[-1] + 1]
+        return product(self.single[rows], self.single)
+
+    @property
+    def _is_flat(self) -> bool:
+        """With so few axes, the kernels compute distances quicker than they could read them."""
+        return self.array.shape[1] <= 3
 
     @cached_property
-    def _single(self) -> Floats:
-        return self.array.astype(np.float32)
+    def _axes(self) -> Floats:
+        return np.ascontiguousarray(self.single.T)
 
     @cached_property
     def _norms(self) -> Floats:
@@ -111,17 +152,12 @@ class Points:
 
     @cached_property
     def _gram(self) -> Floats:
-        return product(self._single, self._single)
+        return gram(self.single)
 
-
-@parallel_kernel
-def _distances(products: Floats, rows: Indices, columns: Indices, points: Floats, norms: Floats) -> Floats:
-    result = np.empty_like(products)
-    for r in prange(len(rows)):
-        for c, j in enumerate(columns):
-            estimate = norms[rows[r]] + norms[j] - 2.0 * products[r, c]
-            result[r, c] = np.sqrt(ranks.refined(estimate, points, norms, rows[r], j))
-    return result
+    @cached_property
+    def _on_device(self) -> cuda.DeviceRows | None:
+        device = None if self._is_flat else cuda.device_for(self.array.size)
+        return cuda.DeviceRows(self.single, self._norms, device) if device else None
 
 
 @parallel_kernel

@@ -13,6 +13,7 @@ from truemap.space.frame import Frame, unit_rows
 from truemap.space.points import Points
 from truemap.space.ranks import squared_distance
 
+SCALE_SAMPLE = 64
 NOISE = 1e-4
 """Points closer than this share of the data's scale differ only by rounding noise."""
 
@@ -50,20 +51,22 @@ class Space:
 
     def _scale(self) -> float:
         """The rows' usual length or their spread, whichever is less: offsets and outliers swell one each."""
-        points, origin = self.points.array, np.clip(-self.frame.centre / self.frame.unit, -1e100, 1e100)
+        points = self.points.array[:: max(1, len(self.points) // SCALE_SAMPLE)]
+        origin = np.clip(-self.frame.centre / self.frame.unit, -1e100, 1e100)
         squares, mean = np.einsum("ij,ij->i", points, points), points.mean(axis=0)
         lengths = squares - 2 * points @ origin + origin @ origin
         return float(np.sqrt(max(0.0, min(np.median(lengths), squares.mean() - mean @ mean))))
 
 
 def prepare(vectors: Floats, metric: Metric) -> Space:
-    rows = unit_rows(vectors) if metric == "cosine" else vectors
+    rows = (
+        unit_rows(vectors)
+        if metric == "cosine"
+        else vectors.astype(np.result_type(vectors.dtype, np.float32), copy=False)
+    )
     first_rows, point_of_row = distinct_rows(rows)
-    distinct = rows[first_rows].astype(np.float64, copy=False)
-    del rows
-    distinct += 0.0  # turns -0.0 into 0.0
-    frame = Frame.around(distinct)
-    return Space(Points(frame.apply(distinct)), point_of_row, frame)
+    frame = Frame.around(rows, first_rows)
+    return Space(Points(frame.apply(rows, first_rows)), point_of_row, frame)
 
 
 def distinct_rows(rows: Floats) -> tuple[Indices, Indices]:

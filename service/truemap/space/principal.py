@@ -1,11 +1,15 @@
-"""Principal axes, for PCA layouts and for the other methods' starts."""
+"""Principal axes, exact for PCA layouts, and rough ones for starts and filters."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import qr
 from sklearn.decomposition import PCA
 
 from truemap.contract.arrays import Floats
+
+SAMPLED_ROWS = 2000
+SPARE_AXES = 9
 
 
 @dataclass(frozen=True)
@@ -36,3 +40,19 @@ def _exact_solver(n: int, dim: int, count: int) -> str:
     if count <= 10 < min(n, dim) // 4:
         return "arpack"
     return "covariance_eigh" if n >= dim else "full"
+
+
+def leading_axes(rows: Floats, count: int, rounds: int = 3) -> Floats:
+    """(count, dim) nearly the principal axes of float32 rows, by subspace iteration on a sample of them.
+
+    They are orthonormal, or zero past `dim`.
+    """
+    sample = rows[:: max(1, len(rows) // SAMPLED_ROWS)]
+    sample = sample - sample.mean(axis=0)
+    axes = np.random.default_rng(0).standard_normal((rows.shape[1], count + SPARE_AXES), dtype=np.float32)
+    for _ in range(rounds):
+        axes = qr(sample.T @ (sample @ axes), mode="economic", check_finite=False)[0]
+    shadows = (sample @ axes).astype(np.float64)
+    leading = (axes @ np.linalg.eigh(shadows.T @ shadows)[1][:, ::-1][:, :count]).T
+    leading *= np.sign(leading[np.arange(len(leading)), np.abs(leading).argmax(axis=1)])[:, None]  # as PCA's
+    return np.pad(leading, ((0, count - len(leading)), (0, 0))).astype(np.float32)

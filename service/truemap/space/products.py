@@ -1,4 +1,7 @@
-"""The matrix product behind every block of distances."""
+"""The matrix product behind every block of distances.
+
+BLAS is held to one thread, so that it does not fight the kernels' threads. They share its work instead.
+"""
 
 import numpy as np
 from numba import get_num_threads, prange
@@ -6,14 +9,22 @@ from numba import get_num_threads, prange
 from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
+TILE = 512
+
 
 def product(left: Floats, right: Floats) -> Floats:
-    """`left @ right.T`.
-
-    BLAS is held to one thread, so that it does not fight the kernels' threads. They share this work instead.
-    """
+    """`left @ right.T`."""
     result = np.empty((len(left), len(right)), left.dtype)
     _fill(np.ascontiguousarray(left), np.ascontiguousarray(right), result, get_num_threads())
+    return result
+
+
+def gram(rows: Floats) -> Floats:
+    """`rows @ rows.T`, at half the cost."""
+    if len(rows) <= 2 * TILE:
+        return product(rows, rows)
+    result = np.empty((len(rows), len(rows)), rows.dtype)
+    _fill_symmetric(rows, result, np.column_stack(np.triu_indices(-(-len(rows) // TILE))) * TILE)
     return result
 
 
@@ -24,3 +35,21 @@ def _fill(left: Floats, right: Floats, result: Floats, threads: int) -> None:
         start = thread * step
         if start < len(left):
             np.dot(left[start : start + step], right.T, result[start : start + step])
+
+
+@parallel_kernel
+def _fill_symmetric(rows: Floats, result: Floats, corners: Floats) -> None:
+    for index in prange(len(corners)):
+        top, left = corners[index]
+        tile = np.dot(rows[top : top + TILE], rows[left : left + TILE].T)
+        height, width = tile.shape
+        for r in range(height):
+            line, source = result[top + r, left : left + width], tile[r]
+            for c in range(width):
+                line[c] = source[c]
+        for first in range(0, height if top != left else 0, 16):  # a strip at a time stays in the cache
+            strip = tile[first : first + 16]
+            for c in range(width):
+                line = result[left + c, top + first : top + first + len(strip)]
+                for r in range(len(strip)):
+                    line[r] = strip[r, c]

@@ -2,10 +2,9 @@
 
 The product gives each squared distance to within a known slack. That settles nearly every comparison; the
 rest are recomputed directly in float64. Distances that are then equal to 30 bits rank by index.
-
-In each kernel `products[r, j]` is the float32 dot product of `points[rows[r]]` and `points[j]`, and
-`norms` holds the points' squared lengths.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import prange
@@ -13,8 +12,23 @@ from numba import prange
 from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import kernel, parallel_kernel
 
-ROWS_PER_TASK = 16
+TASKS = 32
+STRETCH = 32
 DROPPED_BITS = 22
+
+
+class Block(NamedTuple):
+    """What it takes to estimate the distances from some rows to some columns, and to recompute them."""
+
+    products: Floats
+    """(rows, columns) float32 dot products, or else empty."""
+    axes: Floats
+    """(dim, columns) float32 coordinates, where there are no products."""
+    norms: Floats
+    """The columns' squared lengths."""
+    columns: Indices
+    """Which of `points` they are, in rising order."""
+    points: Floats
 
 
 @kernel
@@ -37,78 +51,118 @@ def slack(squared: float, norm: float, dim: int) -> float:
 
     The error grows with both points' squared lengths, and the other's is at most 2 * (norm + squared).
     """
-    return 6e-8 * (4.0 + np.sqrt(dim)) * (3.0 * norm + 2.0 * abs(squared)) + 1e-35
-
-
-@kernel
-def refined(estimate: float, points: Floats, norms: Floats, i: int, j: int) -> float:
-    """A squared distance that is good to three digits at worst. Close pairs are recomputed."""
-    if estimate < 1000.0 * slack(estimate, norms[i], points.shape[1]):
-        return squared_distance(points[i], points[j])
-    return estimate
+    return 6e-8 * (4.0 + dim**0.5) * (3.0 * norm + 2.0 * abs(squared)) + 1e-35
 
 
 @parallel_kernel
-def nearest(products: Floats, rows: Indices, points: Floats, norms: Floats, k: int) -> tuple[Indices, Floats]:
-    """Each row's k nearest other points in order, and their distances: both (len(rows), k)."""
-    n = len(points)
-    neighbors = np.empty((len(rows), k), np.int32)
-    distances = np.empty((len(rows), k), np.float64)
-    for task in prange(-(-len(rows) // ROWS_PER_TASK)):
-        estimates, found, ordered = np.empty(n, np.float32), np.empty(n, np.int32), np.empty(n, np.int32)
-        for r in range(task * ROWS_PER_TASK, min(len(rows), (task + 1) * ROWS_PER_TASK)):
-            i = rows[r]
-            _estimate(products[r], norms, i, estimates)
-            limit = _bound_on_kth(estimates, k)
-            limit += 3.0 * slack(limit, norms[i], points.shape[1])
-            starts, _ = _bucket_sort(estimates, limit, found, ordered)
-            candidates = ordered[: starts[-1]]
-            _sort_exactly(candidates, estimates, points, norms, i, k)
-            for place in range(k):
-                j = candidates[place]
-                neighbors[r, place] = j
-                distances[r, place] = np.sqrt(refined(estimates[j], points, norms, i, j))
-    return neighbors, distances
+def distances(products: Floats, rows: Indices, columns: Indices, points: Floats, norms: Floats) -> Floats:
+    """The float32 distances between two lists of points, good to three digits at worst."""
+    result, column_norms = np.empty_like(products), norms[columns]
+    for r in prange(len(rows)):
+        norm, line, dots = norms[rows[r]], result[r], products[r]
+        close, count = np.float32(np.sqrt(_close(norm, points.shape[1]))), np.int32(0)
+        for c in range(len(line)):
+            squared = norm + column_norms[c] - np.float32(2) * dots[c]
+            line[c] = np.sqrt(squared if squared > 0 else np.float32(0))
+            count += np.int32(line[c] < close)
+        for c in range(len(line) if count else 0):
+            if line[c] < close:
+                line[c] = np.sqrt(squared_distance(points[rows[r]], points[columns[c]]))
+    return result
 
 
 @parallel_kernel
-def ranks(products: Floats, rows: Indices, points: Floats, norms: Floats, targets: Indices) -> Indices:
+def nearest(block: Block, rows: Indices, k: int) -> tuple[Indices, Floats]:
+    """Each row's k nearest others in order, and their distances. `rows` are places among the columns."""
+    neighbors, lengths = np.empty((len(rows), k), np.int32), np.empty((len(rows), k), np.float32)
+    step = -(-len(rows) // TASKS)
+    for task in prange(TASKS):
+        _nearest(block, rows, task * step, min(len(rows), (task + 1) * step), neighbors, lengths)
+    return neighbors, lengths
+
+
+@parallel_kernel
+def ranks(block: Block, rows: Indices, targets: Indices) -> Indices:
     """The rank of each `targets[r, t]` by distance from `rows[r]`, where the nearest other point has 1."""
-    n, dim = points.shape
-    result = np.empty(targets.shape, np.int32)
-    for task in prange(-(-len(rows) // ROWS_PER_TASK)):
-        estimates, found, ordered = np.empty(n, np.float32), np.empty(n, np.int32), np.empty(n, np.int32)
-        keys, keyed_for = np.empty(n, np.int64), np.full(n, -1, np.int32)
-        for r in range(task * ROWS_PER_TASK, min(len(rows), (task + 1) * ROWS_PER_TASK)):
-            i = rows[r]
-            _estimate(products[r], norms, i, estimates)
-            limit = 0.0
-            for target in targets[r]:
-                limit = max(limit, estimates[target])
-            limit += 3.0 * slack(limit, norms[i], dim)
-            starts, per_unit = _bucket_sort(estimates, limit, found, ordered)
-            for t, target in enumerate(targets[r]):
-                margin = 2.5 * slack(estimates[target], norms[i], dim)
-                low, high = max(estimates[target] - margin, 0.0), estimates[target] + margin
-                rank = 1 + starts[int(low * per_unit)]
-                for j in ordered[rank - 1 : starts[int(high * per_unit) + 1]]:
-                    if estimates[j] < low:
-                        rank += 1
-                    elif estimates[j] <= high and j != target:
-                        for point in (j, target):
-                            if keyed_for[point] != r:
-                                keys[point] = tie_key(squared_distance(points[i], points[point]))
-                                keyed_for[point] = r
-                        rank += keys[j] < keys[target] or (keys[j] == keys[target] and j < target)
-                result[r, t] = rank
+    result, step = np.empty(targets.shape, np.int32), -(-len(rows) // TASKS)
+    for task in prange(TASKS):
+        _rank(block, rows, task * step, min(len(rows), (task + 1) * step), targets, result)
     return result
 
 
 @kernel
-def _estimate(products: Floats, norms: Floats, i: int, estimates: Floats) -> None:
-    for j in range(len(estimates)):
-        estimate = norms[i] + norms[j] - np.float32(2.0) * products[j]
-        estimates[j] = estimate if estimate > 0 else np.float32(0.0)
+def _nearest(block: Block, rows: Indices, start: int, end: int, neighbors: Indices, lengths: Floats) -> None:
+    n, dim, k = len(block.norms), block.points.shape[1], neighbors.shape[1]
+    estimates, found, ordered = np.empty(n, np.float32), np.empty(n + 1, np.uint32), np.empty(n, np.uint32)
+    for r in range(start, end):
+        i = rows[r]
+        _estimate(block, r, i, estimates)
+        limit = _bound_on_kth(estimates, k)
+        limit += 3.0 * slack(limit, block.norms[i], dim)
+        starts, _ = _bucket_sort(estimates, limit, found, ordered)
+        candidates, close = ordered[: starts[-1]], _close(block.norms[i], dim)
+        _sort_exactly(candidates, estimates, block, i, k)
+        for place in range(k):
+            j = candidates[place]
+            neighbors[r, place] = block.columns[j]
+            lengths[r, place] = np.sqrt(_exact(block, i, j) if estimates[j] < close else estimates[j])
+
+
+@kernel
+def _rank(block: Block, rows: Indices, start: int, end: int, targets: Indices, result: Indices) -> None:
+    n, dim = len(block.norms), block.points.shape[1]
+    estimates, found, ordered = np.empty(n, np.float32), np.empty(n + 1, np.uint32), np.empty(n, np.uint32)
+    keys, keyed_for = np.empty(n, np.int64), np.zeros(n, np.int32)
+    for r in range(start, end):
+        i, norm = rows[r], block.norms[rows[r]]
+        _estimate(block, r, i, estimates)
+        limit = 0.0
+        for target in targets[r]:
+            limit = max(limit, estimates[target])
+        limit += 3.0 * slack(limit, norm, dim)
+        starts, per_unit = _bucket_sort(estimates, limit, found, ordered)
+        for t, target in enumerate(targets[r]):
+            margin = 2.5 * slack(estimates[target], norm, dim)
+            low, high = max(estimates[target] - margin, 0.0), estimates[target] + margin
+            rank = 1 + starts[int(low * per_unit)]
+            for place in range(rank - 1, starts[int(high * per_unit) + 1]):
+                j = ordered[place]
+                if estimates[j] < low:
+                    rank += 1
+                elif estimates[j] <= high and j != target:
+                    for point in (np.int64(j), np.int64(target)):
+                        if keyed_for[point] != r + 1:
+                            keys[point], keyed_for[point] = tie_key(_exact(block, i, point)), r + 1
+                    rank += keys[j] < keys[target] or (keys[j] == keys[target] and j < target)
+            result[r, t] = rank
+
+
+@kernel
+def _close(norm: float, dim: int) -> float:
+    """The squared distance below which an estimate may have fewer than three good digits."""
+    return 1000.0 * slack(0.0, norm, dim)
+
+
+@kernel
+def _exact(block: Block, i: int, j: int) -> float:
+    return squared_distance(block.points[block.columns[i]], block.points[block.columns[j]])
+
+
+@kernel
+def _estimate(block: Block, r: int, i: int, estimates: Floats) -> None:
+    if block.axes.size:
+        # With fewer than three axes the last ones repeat, at no weight.
+        dim = len(block.axes)
+        x, y, z = block.axes[0], block.axes[min(1, dim - 1)], block.axes[dim - 1]
+        xi, yi, zi, has_y, has_z = x[i], y[i], z[i], np.float32(dim > 1), np.float32(dim > 2)
+        for j in range(len(estimates)):
+            dx, dy, dz = x[j] - xi, y[j] - yi, z[j] - zi
+            estimates[j] = dx * dx + has_y * dy * dy + has_z * dz * dz
+    else:
+        norms, products, norm = block.norms, block.products[r], block.norms[i]
+        for j in range(len(estimates)):
+            estimate = norm + norms[j] - np.float32(2.0) * products[j]
+            estimates[j] = estimate if estimate > 0 else np.float32(0.0)
     estimates[i] = np.inf
 
 
@@ -139,11 +193,16 @@ def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indic
 
     Returns where each bucket starts, with the total last, and `per_unit`.
     """
-    count = 0
-    for j in range(len(estimates)):
-        found[count] = j
-        count += estimates[j] <= limit
-    per_unit = 2 * count / limit
+    count, bound = 0, np.float32(limit)
+    for first in range(0, len(estimates), STRETCH):
+        start, hits = np.uint64(first), np.int32(first + STRETCH > len(estimates))
+        if not hits:  # most stretches have nothing, which one vectorised test shows
+            for offset in range(np.uint64(STRETCH)):
+                hits |= np.int32(estimates[start + offset] <= bound)
+        for j in range(start, np.uint64(min(first + STRETCH, len(estimates)) if hits else 0)):
+            found[np.uint64(count)] = j
+            count += estimates[j] <= bound
+    per_unit = 2 * count / (limit * (1 + 1e-6))  # `bound` may have been rounded up
     starts = np.zeros(2 * count + 3, np.int32)
     for j in found[:count]:
         starts[int(estimates[j] * per_unit) + 2] += 1
@@ -157,9 +216,7 @@ def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indic
 
 
 @kernel
-def _sort_exactly(
-    candidates: Indices, estimates: Floats, points: Floats, norms: Floats, i: int, k: int
-) -> None:
+def _sort_exactly(candidates: Indices, estimates: Floats, block: Block, i: int, k: int) -> None:
     """Finish sorting the first k of the bucketed candidates, by true distance from point i."""
     if len(candidates) > 4 * k + 64:  # a crowd of near ties, on which an insertion sort would be quadratic
         candidates[:] = candidates[np.argsort(estimates[candidates], kind="mergesort")]
@@ -174,11 +231,13 @@ def _sort_exactly(
         end = start + 1
         while end < len(candidates):
             estimate = estimates[candidates[end]]
-            if estimate - estimates[candidates[end - 1]] > 2.5 * slack(estimate, norms[i], points.shape[1]):
+            if estimate - estimates[candidates[end - 1]] > 2.5 * slack(
+                estimate, block.norms[i], block.points.shape[1]
+            ):
                 break
             end += 1
         if end - start > 1:
             run = np.sort(candidates[start:end])
-            keys = np.array([tie_key(squared_distance(points[i], points[j])) for j in run])
+            keys = np.array([tie_key(_exact(block, i, j)) for j in run])
             candidates[start:end] = run[np.argsort(keys, kind="mergesort")]
         start = end

@@ -127,12 +127,15 @@ class Catalog:
             released += release(
                 connection, stored.id, list({*base.segments, *draft.written} - set(draft.segments))
             )
-            if once:
-                answer = change.model_dump(mode="json")
-                connection.execute(
-                    receipts.insert().values(set_id=stored.id, answer=answer, **once._asdict())
-                )
+            _keep_receipt(connection, stored, once, change)
         self._collector.collect(released)
+        return change
+
+    def acknowledge(self, stored: StoredSet, counts: dict[str, int], once: Idempotency | None) -> SetChange:
+        """The answer to a write that changed nothing."""
+        change = SetChange(**stored.info(), **counts)
+        with self._database.writing() as connection:
+            _keep_receipt(connection, stored, once, change)
         return change
 
     def calibrate(self, set_id: str, min_similarity: float) -> None:
@@ -148,6 +151,17 @@ class Catalog:
         with self._database.writing() as connection:
             released = _drop(connection, name)
         self._collector.collect(released)
+
+
+def _keep_receipt(
+    connection: sa.Connection, stored: StoredSet, once: Idempotency | None, change: SetChange
+) -> None:
+    if once:
+        connection.execute(
+            receipts.insert().values(
+                set_id=stored.id, answer=change.model_dump(mode="json"), **once._asdict()
+            )
+        )
 
 
 def _drop(connection: sa.Connection, name: str) -> list[str]:

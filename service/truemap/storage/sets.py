@@ -99,6 +99,12 @@ class Sets:
                     stored, draft, {"deleted": len(draft.removed)}, _without(stored.failed, ids)
                 )
 
+    def forget_failures(self, name: str) -> SetChange:
+        with self.locked(name):
+            stored = self._catalog.get(name)
+            with self._draft(stored) as draft:
+                return self._publish(stored, draft, {}, failed=[])
+
     def delete(self, name: str) -> None:
         with self.locked(name):
             self._catalog.drop(self._catalog.get(name).name)
@@ -147,7 +153,7 @@ class Sets:
         once: Idempotency | None = None,
     ) -> SetChange:
         if stored.revision and not draft.written and failed == stored.failed:
-            return SetChange(**stored.info(), **counts)
+            return self._catalog.acknowledge(stored, counts, once)
         return self._catalog.publish(stored.model_copy(update={"failed": failed}), draft, counts, once)
 
     @contextmanager

@@ -7,6 +7,7 @@ import numpy as np
 
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe
 from truemap.contract.sets import Metric
 
@@ -44,6 +45,13 @@ class Table:
         positions = self.positions()
         require_ids(ids, positions, owner)
         return self.take([positions[row_id] for row_id in ids])
+
+    def prefixed(self, prefix: str) -> "Table":
+        if len(prefix) + max(map(len, self.ids), default=0) > LIMITS.text_length:
+            raise InvalidInput(
+                f"With id_prefix, an id is longer than the limit of {LIMITS.text_length} characters."
+            )
+        return replace(self, ids=[prefix + row_id for row_id in self.ids])
 
     def check_metric(self, metric: Metric) -> None:
         if metric == "cosine" and (zero := np.flatnonzero(~self.vectors.any(axis=1))).size:

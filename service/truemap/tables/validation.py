@@ -100,6 +100,8 @@ def _texts(values: Any, field: str, n: int) -> list[Any]:
         raise InvalidInput(f"There are {len(values)} {field} for {n} vectors.")
     texts = []
     for row, value in enumerate(values):
+        if type(value) is bool and field == "labels":
+            value = str(value).lower()
         if type(value) is int or (type(value) is float and value.is_integer()):
             value = str(int(value))
         if value is not None:

@@ -1,0 +1,6 @@
+"""The sizes at which computation changes its ways. They count distinct vectors."""
+
+EXACT_ROWS = 20_000
+"""Above this, neighbour scores come from a sample of points, and layouts from an approximate graph."""
+DENSE_ROWS = 16_000
+"""Above this, nothing of size n x n is held."""

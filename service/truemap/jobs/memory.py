@@ -1,0 +1,51 @@
+"""What a job will need, so that one that cannot fit is refused before it starts.
+
+The factors are the arrays that each step holds at its peak. `./run bench scale` checks them.
+"""
+
+from truemap.contract.errors import InvalidInput
+from truemap.contract.methods import PcaOptions, SammonOptions, TsneOptions, UmapOptions
+from truemap.contract.requests import Entry, ReportOptions
+from truemap.contract.sizes import DENSE_ROWS
+from truemap.storage.segments import Snapshot
+
+IDLE_BYTES = 0.5e9
+BLOCK_BYTES = 0.3e9
+
+
+def report_bytes(rows: Snapshot, options: ReportOptions, supplied: list[Snapshot]) -> float:
+    square = 4 * rows.n**2 if rows.n <= DENSE_ROWS else BLOCK_BYTES
+    vectors = rows.n * rows.dim * (24 if rows.metric == "cosine" else 16)
+    layouts = sum(rows.n * (each.dim * 40) for each in supplied)
+    scores = len(options.projections) * rows.n * (100 + 24 * len(options.sizes(rows.n)))
+    pairs = 100 * min(options.pairs, rows.n**2 / 2)
+    drawing = max(
+        _method_bytes(entry, rows) + 100 * rows.n * options.runs(entry) for entry in options.projections
+    )
+    return IDLE_BYTES + 300 * rows.n + square + vectors + layouts + scores + max(pairs, drawing)
+
+
+def check_bytes(rows: Snapshot) -> float:
+    """The catalogue passes through in pieces, so only the batch counts."""
+    return IDLE_BYTES + 2 * BLOCK_BYTES + rows.n * (1000 + 20 * rows.dim)
+
+
+def require_room(needed: float, limit: float) -> None:
+    if needed > limit:
+        raise InvalidInput(
+            f"This job would need about {needed / 1e9:.1f} GB of memory, and the limit is "
+            f"{limit / 1e9:.1f} GB. Use fewer rows, dimensions or neighbours, or raise --memory-gb."
+        )
+
+
+def _method_bytes(entry: Entry, rows: Snapshot) -> float:
+    match entry:
+        case TsneOptions():
+            return rows.n * 3 * (entry.perplexity or 30) * (80 if entry.reference else 36)
+        case UmapOptions():
+            return rows.n * ((entry.n_neighbors or 15) * 100 + 4 * rows.dim)
+        case SammonOptions():
+            return 4 * rows.n**2 if rows.n <= DENSE_ROWS else BLOCK_BYTES
+        case PcaOptions():
+            return rows.n * 60 * entry.n_components + 24 * min(rows.n, rows.dim) * rows.dim
+    return 0
