@@ -108,7 +108,7 @@ def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[
 
 
 def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
-    """Each file by the name to send it under: its path within a folder, or its name if it was given by itself."""
+    """Each file by the name to send: its path within a folder, or its name if it was given by itself."""
     if isinstance(meshes, Mapping):
         return dict(meshes)
     files: dict[str, Path] = {}

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import platform
+import sys
 import warnings
 
 from joblib import cpu_count
@@ -21,7 +22,10 @@ warnings.simplefilter("ignore")
 print(f"{platform.machine()}, {cpu_count()} cores")
 for name in parser.parse_args().names or QUICK:
     module = importlib.import_module(f"tests.benchmarks.{name}")
-    rows = list(module.run())
+    rows = []
+    for row in module.run():
+        print(*row.values(), sep=" | ", file=sys.stderr, flush=True)  # a long benchmark shows that it lives
+        rows.append(row)
     print(
         f"\n{module.__doc__}\n",
         table(list(rows[0]), [list(map(str, row.values())) for row in rows]),

@@ -20,12 +20,8 @@ def median(work):
     return statistics.median(times)
 
 
-def small_request(client, case):
-    vectors = data.sample(data.sentences, 100)
-    compute, ours = (
-        median(lambda: analyse(vectors, "sammon")),
-        median(lambda: client.project(vectors, "sammon")),
-    )
+def small_request(client, case, vectors, compute):
+    ours = median(lambda: client.project(vectors, "sammon"))
     return {
         "Request": case,
         "Beside": f"its compute, {seconds(compute)}",
@@ -55,8 +51,10 @@ def run():
                     "Ours": seconds(ours),
                     "Result": ratio(theirs, ours),
                 }
-        yield small_request(client, "sammon, 100 x 384")
+        small = data.sample(data.sentences, 100)
+        compute = median(lambda: analyse(small, "sammon"))
+        yield small_request(client, "sammon, 100 x 384", small, compute)
         client.put_set("long", data.fashion())
         endless = {"set": "long", "method": "tsne", "max_iter": 100_000}
         service.http.post("/v1/projections", json=endless, headers={"Prefer": "wait=1"})
-        yield small_request(client, "the same during a long job")
+        yield small_request(client, "the same during a long job", small, compute)

@@ -10,7 +10,7 @@ from truemap.contract.progress import silent
 from truemap.projections import tsne
 from truemap.projections.tsne import divergence, gradient
 from truemap.projections.tsne_affinity import affinities
-from truemap.projections.tsne_repulsion import leaf_order, repulsion
+from truemap.projections.tsne_repulsion import Repulsion
 from truemap.space.points import Points
 
 
@@ -32,18 +32,19 @@ def test_the_gradient_is_the_numeric_one(rng, dim):
     axes = rng.standard_normal((dim, 70))
     assert divergence(affinity, axes, angle=0) == pytest.approx(dense_divergence(affinity, axes), rel=1e-5)
     expected = numeric_gradient(lambda at: dense_divergence(affinity, at), axes)
-    assert gradient(affinity, axes, leaf_order(axes), angle=0) == pytest.approx(expected, abs=1e-6)
+    assert gradient(affinity, axes, Repulsion(70, angle=0)) == pytest.approx(expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("dim", [2, 3])
 @pytest.mark.parametrize("width", [1e-4, 3, 30])
-def test_the_tree_gives_nearly_the_direct_repulsion_whatever_its_order(rng, width, dim):
+def test_the_tree_gives_nearly_the_direct_repulsion_fresh_or_stale(rng, width, dim):
     axes = (width * rng.standard_normal((dim, 1500))).astype(np.float32)
     differences = axes[:, :, None].astype(float) - axes[:, None, :]
     weights = 1 / (1 + np.square(differences).sum(axis=0))
     expected = (weights**2 * differences).sum(axis=2)
-    for order in (leaf_order(axes), rng.permutation(1500)):
-        push, total = repulsion(axes, order, tsne.ANGLE)
+    stale = Repulsion(1500, tsne.ANGLE)
+    stale(axes + (0.02 * width * rng.standard_normal(axes.shape)).astype(np.float32))
+    for push, total in (Repulsion(1500, tsne.ANGLE)(axes), stale(axes)):
         assert total == pytest.approx(weights.sum() - 1500, rel=0.03)
         assert np.linalg.norm(push - expected) < 0.05 * np.linalg.norm(expected)
 

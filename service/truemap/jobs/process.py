@@ -33,10 +33,12 @@ class Crashed(TruemapError):
 class Pool:
     """Each process starts when it is first needed, and runs one call at a time."""
 
-    def __init__(self, size: int, threads: int, on_loss: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, size: int, threads: int, niceness: int = 0, on_loss: Callable[[], None] = lambda: None
+    ) -> None:
         self.size = size
         self._on_loss = on_loss
-        self._processes = [_Process(threads) for _ in range(size)]
+        self._processes = [_Process(threads, niceness) for _ in range(size)]
         self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
         for process in self._processes:
             self._idle.put(process)
@@ -74,8 +76,8 @@ class Pool:
 
 
 class _Process:
-    def __init__(self, threads: int) -> None:
-        self._threads = threads
+    def __init__(self, threads: int, niceness: int) -> None:
+        self._settings = threads, niceness
         self._cancelled = spawn.RawValue("b", 0)
         self._child: Any = None
         self._closed = False
@@ -116,7 +118,7 @@ class _Process:
                 raise Crashed("The service is stopping.")
             if self._child is None or not self._child.is_alive():
                 self._pipe, theirs = spawn.Pipe()
-                self._child = spawn.Process(target=_serve, args=(theirs, self._cancelled, self._threads))
+                self._child = spawn.Process(target=_serve, args=(theirs, self._cancelled, *self._settings))
                 self._child.start()
                 theirs.close()
             return self._pipe
@@ -151,8 +153,9 @@ def _cause_of(exit_code: int | None) -> str:
     return f"The compute process crashed with the exit code {exit_code}."
 
 
-def _serve(pipe: Connection, cancelled: Any, threads: int) -> None:
+def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> None:
     """The child's main loop."""
+    os.nice(niceness)
     for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
         signal.signal(number, signal.SIG_IGN)
     for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):

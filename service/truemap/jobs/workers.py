@@ -18,6 +18,8 @@ Queue = Literal["quick", "long", "mesh"]
 """Each has its own processes, so that a small request never waits behind a long one."""
 
 WARMING_ATTEMPTS = 3
+BACKGROUND = 10
+"""The niceness of long work, so that small requests get the cores first."""
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +29,11 @@ class Workers:
         self._blobs = blobs
         self.vectors: dict[Queue, Pool] = {
             "quick": Pool(1, threads, on_loss=lambda: self._warm_later("quick")),
-            "long": Pool(1, threads, on_loss=lambda: self._warm_later("long")),
+            "long": Pool(1, threads, BACKGROUND, on_loss=lambda: self._warm_later("long")),
         }
         # Reading is apart from encoding so that they overlap, and so that a parser's crash fails one file.
-        self.renderers = Pool(min(8, max(1, threads // 2)), threads=1)
-        self.encoder = Pool(1, threads)
+        self.renderers = Pool(min(8, max(1, threads // 2)), threads=1, niceness=BACKGROUND)
+        self.encoder = Pool(1, threads, BACKGROUND)
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
         self._closed = False

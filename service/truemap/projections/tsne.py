@@ -13,7 +13,7 @@ from truemap.contract.methods import TsneOptions
 from truemap.contract.progress import Progress, span
 from truemap.projections.layout import Layout, start
 from truemap.projections.tsne_affinity import affinities
-from truemap.projections.tsne_repulsion import leaf_order, repulsion
+from truemap.projections.tsne_repulsion import Repulsion
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.points import Points
 
@@ -23,7 +23,6 @@ EASING_ITERATIONS = 70
 EARLY_MOMENTUM, MOMENTUM = 0.8, 0.9
 LONGEST_STEP = 5.0
 ANGLE = 0.9
-ITERATIONS_PER_TREE = 15
 
 
 def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
@@ -34,14 +33,13 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
     guess = 1e-4 * start(points, options.init, options.n_components, options.seed)
     axes = np.ascontiguousarray(guess.T, dtype=np.float32)
     velocity, gains = np.zeros_like(axes), np.ones_like(axes)
+    repulsion = Repulsion(len(points), ANGLE)
     for iteration in range(options.max_iter):
         progress("tsne", 0.2 + 0.8 * iteration / options.max_iter)
-        if iteration % ITERATIONS_PER_TREE == 0:
-            order = leaf_order(axes)
         eased = min(1, max(0, iteration - EARLY_ITERATIONS) / EASING_ITERATIONS)
         exaggeration = options.early_exaggeration ** (1 - eased)
         rate = len(points) / exaggeration / 4 if options.learning_rate == "auto" else options.learning_rate
-        slope = gradient(affinity, axes, order, ANGLE, exaggeration)
+        slope = gradient(affinity, axes, repulsion, exaggeration)
         _step(axes, slope, velocity, gains, rate, MOMENTUM if eased else EARLY_MOMENTUM)
     coordinates = axes.T.astype(np.float64)
     return Layout(
@@ -49,11 +47,9 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
     )
 
 
-def gradient(
-    affinity: csr_array, axes: Floats, order: Indices, angle: float, exaggeration: float = 1.0
-) -> Floats:
+def gradient(affinity: csr_array, axes: Floats, repulsion: Repulsion, exaggeration: float = 1.0) -> Floats:
     """The gradient of the divergence. Both it and `axes` are (n_components, n)."""
-    push, total = repulsion(axes, order, angle)
+    push, total = repulsion(axes)
     z = axes[2] if len(axes) == 3 else None
     _add_attraction(
         push, total, affinity.indptr, affinity.indices, affinity.data, exaggeration, axes[0], axes[1], z
@@ -62,7 +58,7 @@ def gradient(
 
 
 def divergence(affinity: csr_array, axes: Floats, angle: float) -> float:
-    total = repulsion(axes, leaf_order(axes), angle)[1]
+    total = Repulsion(axes.shape[1], angle)(axes)[1]
     return float(
         _row_divergences(affinity.indptr, affinity.indices, affinity.data, axes).sum() + np.log(total)
     )

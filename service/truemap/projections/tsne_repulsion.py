@@ -14,34 +14,38 @@ from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import kernel, parallel_kernel
 
 LEAF_SIZE = 32
+LOOSEST = 1.4
 LEAVES_PER_TASK = 4
 VECTOR_STRIDE = 32
 LOW, HIGH, CENTRE, MASS, SIZE = 0, 3, 6, 9, 10
 """A node's columns: its box, its centre of mass, its number of points, and its squared diagonal."""
 
 
-def repulsion(axes: Floats, order: Indices, angle: float) -> tuple[Floats, float]:
-    """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w.
+class Repulsion:
+    """A node counts as one mass where its diagonal is below `angle` times its distance.
 
-    A node counts as one mass where its diagonal is below `angle` times its distance. An `order` from an
-    earlier step costs only time, as the boxes are measured anew.
+    It keeps its leaves from one step to the next. As points move, that costs time but no accuracy.
     """
-    places, nodes = _measure(axes, order, _depth(len(order)))
-    push, totals = _push(places, nodes, order, angle**2, True if len(axes) == 3 else None)
-    return push, float(totals.sum())
 
+    def __init__(self, n: int, angle: float) -> None:
+        self._angle = angle
+        self._depth = ((n - 1) // LEAF_SIZE).bit_length()
+        self._order = np.arange(n)
+        self._tidy_looseness = 0.0
 
-def leaf_order(axes: Floats) -> Indices:
-    """The points leaf by leaf, from splitting each node at the median of its longest side."""
-    return _split(axes, _depth(axes.shape[1]))
-
-
-def _depth(n: int) -> int:
-    return ((n - 1) // LEAF_SIZE).bit_length()
+    def __call__(self, axes: Floats) -> tuple[Floats, float]:
+        """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w."""
+        places, nodes, looseness = _measure(axes, self._order, self._depth)
+        if looseness > LOOSEST * self._tidy_looseness:
+            self._order = _split(axes, self._depth)
+            places, nodes, self._tidy_looseness = _measure(axes, self._order, self._depth)
+        push, totals = _push(places, nodes, self._order, self._angle**2, True if len(axes) == 3 else None)
+        return push, float(totals.sum())
 
 
 @parallel_kernel
 def _split(axes: Floats, depth: int) -> Indices:
+    """The points leaf by leaf, from splitting each node at the median of its longest side."""
     n = axes.shape[1]
     order = np.arange(n)
     for level in range(depth):
@@ -63,8 +67,8 @@ def _halve(axes: Floats, members: Indices, middle: int) -> None:
 
 
 @kernel
-def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats]:
-    """The (3, n) coordinates in leaf order, and a row for each node."""
+def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats, float]:
+    """The (3, n) coordinates in leaf order, a row for each node, and the leaves' size against the root's."""
     n, leaves = len(order), 1 << depth
     places, nodes = np.zeros((3, n), axes.dtype), np.zeros((2 * leaves, SIZE + 1), axes.dtype)
     for leaf in range(leaves):
@@ -88,7 +92,7 @@ def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats]:
             moment = left[CENTRE + axis] * left[MASS] + right[CENTRE + axis] * right[MASS]
             nodes[row, CENTRE + axis] = moment / nodes[row, MASS]
             nodes[row, SIZE] += (high - low) ** 2
-    return places, nodes
+    return places, nodes, np.sqrt(nodes[leaves:, SIZE]).sum() / np.sqrt(nodes[1, SIZE] + 1e-30)
 
 
 @parallel_kernel
