@@ -1,4 +1,5 @@
 import os
+import threading
 import time
 
 import pytest
@@ -58,3 +59,18 @@ def test_a_cancel_kills_only_a_call_that_ignores_it(pool, monkeypatch, cooperati
     with pytest.raises(Cancelled):
         pool.watch(cancel, spin, cooperative)
     assert (pool.call(pid) == first) == cooperative
+
+
+def wait_for(progress, path):
+    while not path.exists():
+        time.sleep(0.01)
+
+
+def test_calls_go_on_while_a_replacement_is_prepared(pool, tmp_path):
+    first = pool.call(pid)
+    renewal = threading.Thread(target=pool.renew, args=(wait_for, tmp_path / "ready"))
+    renewal.start()
+    assert pool.call(pid) == first
+    (tmp_path / "ready").touch()
+    renewal.join()
+    assert pool.call(pid) != first

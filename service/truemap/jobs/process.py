@@ -37,7 +37,7 @@ class Pool:
         self, size: int, threads: int, niceness: int = 0, on_loss: Callable[[], None] = lambda: None
     ) -> None:
         self.size = size
-        self._on_loss = on_loss
+        self._settings, self._on_loss, self._closed = (threads, niceness), on_loss, False
         self._processes = [_Process(threads, niceness) for _ in range(size)]
         self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
         for process in self._processes:
@@ -63,7 +63,22 @@ class Pool:
             if lost:
                 self._on_loss()
 
+    def renew(
+        self, function: Callable[Concatenate[Progress, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Prepare a new process with this call, and swap it in. No other call waits for it meanwhile."""
+        fresh = retired = _Process(*self._settings)
+        self._processes.append(fresh)
+        try:
+            if not self._closed:
+                fresh.call(silent, (function, args, kwargs))
+                retired = self._idle.get()
+                self._idle.put(fresh)
+        finally:
+            retired.close()
+
     def close(self) -> None:
+        self._closed = True
         for process in self._processes:
             process.close()
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -17,6 +18,8 @@ from truemap.storage.blobs import Blobs
 Queue = Literal["quick", "long", "mesh"]
 """Each has its own processes, so that a small request never waits behind a long one."""
 
+OUR_METHODS = ("pca", "tsne", "sammon")
+ALL_METHODS = (*OUR_METHODS, "umap")
 WARMING_ATTEMPTS = 3
 BACKGROUND = 10
 """The niceness of long work, so that small requests get the cores first."""
@@ -28,8 +31,8 @@ class Workers:
     def __init__(self, blobs: Blobs, threads: int) -> None:
         self._blobs = blobs
         self.vectors: dict[Queue, Pool] = {
-            "quick": Pool(1, threads, on_loss=lambda: self._warm_later("quick")),
-            "long": Pool(1, threads, BACKGROUND, on_loss=lambda: self._warm_later("long")),
+            "quick": Pool(1, threads, on_loss=lambda: self._warm_again("quick")),
+            "long": Pool(1, threads, BACKGROUND, on_loss=lambda: self._warm_again("long")),
         }
         # Reading is apart from encoding so that they overlap, and so that a parser's crash fails one file.
         self.renderers = Pool(min(8, max(1, threads // 2)), threads=1, niceness=BACKGROUND)
@@ -37,7 +40,7 @@ class Workers:
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
         self._closed = False
-        self._warming: dict[Queue, bool] = {}
+        self._warming = False
 
     def start(self) -> None:
         threading.Thread(target=self._warm_all, daemon=True).start()
@@ -62,31 +65,36 @@ class Workers:
         return self.presenter.call(compute.device)
 
     def _warm_all(self) -> None:
-        # One at a time, so that the second finds in numba's cache what the first compiled. UMAP compiles
-        # longest, and does so in the long queue's process while the quick one already serves.
-        started = time.monotonic()
-        ours = ("pca", "tsne", "sammon")
-        if self._warm("quick", *ours) and self._warm("long", *ours, "umap") and self._warm("quick", "umap"):
+        # One at a time, so that each finds in numba's cache what the one before compiled. The quick queue
+        # serves as soon as our own kernels are loaded, and never waits for UMAP's.
+        started, quick, long = time.monotonic(), self.vectors["quick"], self.vectors["long"]
+        steps = [
+            lambda: quick.call(compute.warm, OUR_METHODS),
+            lambda: long.call(compute.warm, ALL_METHODS),
+            lambda: quick.renew(compute.warm, ALL_METHODS),
+        ]
+        if all(self._persist(step) for step in steps):
             log.info("Workers are warm after %.0f s", time.monotonic() - started)
             self.warm.set()
 
-    def _warm_later(self, queue: Queue) -> None:
-        if not self._warming.get(queue):  # a process that dies while warming is not warmed again and again
-            threading.Thread(
-                target=self._warm, args=(queue, "pca", "tsne", "sammon", "umap"), daemon=True
-            ).start()
+    def _warm_again(self, queue: Queue) -> None:
+        def warm() -> None:
+            self._persist(lambda: self.vectors[queue].call(compute.warm, ALL_METHODS))
 
-    def _warm(self, queue: Queue, *methods: str) -> bool:
-        self._warming[queue] = True
+        if not self._warming:  # a process that dies while warming is not warmed again and again
+            threading.Thread(target=warm, daemon=True).start()
+
+    def _persist(self, warm: Callable[[], None]) -> bool:
+        self._warming = True
         try:
             for _ in range(WARMING_ATTEMPTS):
                 try:
-                    self.vectors[queue].call(compute.warm, methods)
+                    warm()
                     return True
                 except TruemapError as error:
                     if self._closed:
                         break
-                    log.warning("The %s worker did not warm up: %s", queue, error)
+                    log.warning("A worker did not warm up: %s", error)
             return False
         finally:
-            self._warming[queue] = False
+            self._warming = False

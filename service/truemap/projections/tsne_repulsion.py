@@ -34,7 +34,7 @@ class Repulsion:
         self._tidy_looseness = 0.0
 
     def __call__(self, axes: Floats) -> tuple[Floats, float]:
-        """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and the sum of w."""
+        """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and w's sum."""
         places, nodes, looseness = _measure(axes, self._order, self._depth)
         if looseness > LOOSEST * self._tidy_looseness:
             self._order = _split(axes, self._depth)
