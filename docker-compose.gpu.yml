@@ -6,6 +6,8 @@ services:
     init: true
     restart: unless-stopped
     stop_grace_period: 30s
+    environment:
+      TRUEMAP_ALLOWED_HOSTS: truemap
     ports:
       - "127.0.0.1:8000:8000"
     volumes:

@@ -31,6 +31,8 @@ spec:
       containers:
         - name: truemap
           image: truemap:0.1.0
+          env:
+            - { name: TRUEMAP_ALLOWED_HOSTS, value: truemap }
           ports:
             - { name: http, containerPort: 8000 }
           startupProbe:

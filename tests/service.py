@@ -34,7 +34,10 @@ class Service:
         self.url = f"http://127.0.0.1:{self.port}"
         self.http = httpx.Client(base_url=self.url, timeout=300, headers={"Prefer": "wait=240"})
         self.command = [BIN / "truemap-service", "--port", str(self.port), "--data-dir", self.data]
-        self._environment = os.environ | {"TRUEMAP_MODEL": model}
+        self._environment = os.environ | {
+            "TRUEMAP_MODEL": model,
+            "TRUEMAP_ALLOWED_HOSTS": "one.test, two.test",
+        }
 
     def __enter__(self):
         self.start()

@@ -29,5 +29,5 @@ def main() -> None:
         store = Store(settings.data_dir)
     except (TruemapError, OSError) as error:
         sys.exit(f"truemap-service: {error}")
-    app = create_app(serving(settings, store))
+    app = create_app(serving(settings, store), settings.allowed_hosts.replace(",", " ").split())
     uvicorn.run(app, host=settings.host, port=settings.port, timeout_graceful_shutdown=5)

@@ -28,6 +28,9 @@ class Settings(BaseSettings):
 
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=1, le=65535, description="The port to listen on.")
+    allowed_hosts: str = Field(
+        default="", description="Names to answer to beside localhost, with commas between."
+    )
     data_dir: Path = Field(default=Path("truemap-data"), description="Where sets and jobs are kept.")
     model: ModelName = Field(default="facebook/dinov2-base", description="The default mesh encoder.")
     threads: int = Field(

@@ -31,3 +31,9 @@ def test_the_api_process_imports_nothing_heavy():
 def test_a_second_service_on_the_same_folder_is_refused(service):
     second = subprocess.run(service.command, capture_output=True, text=True, check=False)
     assert (second.returncode, "Another service is using" in second.stderr) == (1, True)
+
+
+def test_another_web_site_cannot_use_the_service(service, http):
+    ours = [{"Origin": service.url}, {"Host": "localhost:1"}, {"Host": "[::1]:1"}, {"Host": "Two.test"}]
+    theirs = [{"Origin": "https://other.test"}, {"Origin": "null"}, {"Host": "other.test"}, {"Host": "["}]
+    assert [http.get("/v1/sets", headers=each).status_code for each in ours + theirs] == [200] * 4 + [403] * 4

@@ -39,7 +39,7 @@ def listed(matches):
     st.sampled_from(list(STORAGE)),
     st.sampled_from(THRESHOLDS),
     st.sampled_from(["euclidean", "cosine"]),
-    st.sampled_from([(4, 3), (60, 20), (260, 200)]),
+    st.sampled_from([(4, 3), (60, 20), (400, 120)]),
     st.integers(0, 999),
 )
 def test_the_pairs_are_those_of_brute_force(storage, threshold, metric, shape, seed):

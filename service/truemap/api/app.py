@@ -1,6 +1,6 @@
 """The application."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from importlib.metadata import metadata
 
@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import Lifespan
 
 from truemap.api import checks, jobs, meshes, openapi, operations, reports, sets
+from truemap.api.browsers import SameSiteOnly
 from truemap.api.context import Services
 from truemap.api.errors import handle_errors
 from truemap.jobs.runner import Runner
@@ -17,7 +18,7 @@ from truemap.settings import Settings
 from truemap.storage.store import Store
 
 
-def create_app(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
+def create_app(lifespan: Lifespan[FastAPI] | None = None, allowed_hosts: Collection[str] = ()) -> FastAPI:
     package = metadata("truemap")
     app = FastAPI(
         title="truemap",
@@ -30,6 +31,7 @@ def create_app(lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
     for module in (sets, meshes, reports, checks, jobs, operations):
         app.include_router(module.router)
     handle_errors(app)
+    app.add_middleware(SameSiteOnly, allowed_hosts=allowed_hosts)
     openapi.complete(app)
     return app
 

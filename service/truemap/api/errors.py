@@ -55,4 +55,8 @@ async def _respond(request: Request, error: Exception) -> Response:
             problem = Problem.of(400, "The connection closed before the whole request had arrived.")
         case _:
             problem = TruemapError.unexpected(error).problem
+    return problem_response(problem, headers)
+
+
+def problem_response(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
     return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)

@@ -17,7 +17,7 @@ from truemap.space.principal import leading_axes
 from truemap.space.products import product
 
 WIDTHS = (47, 127)
-SAMPLE = 400
+SAMPLE = 600
 ROWS_AT_ONCE = 2048
 ROUNDING = 6e-8
 MEASURING_COST = 30
@@ -45,11 +45,13 @@ class Sieve:
         step = max(1, len(vectors) // SAMPLE)
         sample = np.nan_to_num(vectors.rows[::step] * vectors.scales(limit.by_similarity)[::step, None])
         frame = Frame.around(sample)
-        n, dim = sample.shape
+        # Axes flatter the rows that they were fitted to, so they are tried on others.
         points = frame.apply(sample).astype(np.float32)
+        fitted, tried = points[::2], points[1::2]
+        n, dim = tried.shape
         for width in (width for width in WIDTHS if min(n, dim) > 2 * width):
-            basis = leading_axes(points, width, rounds=2)
-            shadows = product(points, basis)
+            basis = leading_axes(fitted, width, rounds=2)
+            shadows = product(tried, basis)
             squares = np.square(shadows).sum(axis=1)
             near = squares + squares[:, None] - 2 * product(shadows, shadows) <= np.square(
                 limit.radius() / frame.unit

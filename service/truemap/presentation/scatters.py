@@ -1,7 +1,7 @@
 """Figures of the layouts themselves."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,40 +17,31 @@ SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
 
 def layouts(report: Report, details: Details) -> Figure:
     """Each layout, coloured by class."""
-    classes = _commonest(details.labels)
-    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
-    for axes, projection in zip(grid, report.projections, strict=True):
-        _scatter(axes, projection, details, classes)
+
+    def note(projection: Projection) -> str:
         scores = projection.scores
         k = min(scores.trustworthiness, key=lambda k: abs(k - 10))
-        note = (
+        return (
             f"trustworthiness@{k} {style.number(scores.trustworthiness[k])} · "
             f"continuity@{k} {style.number(scores.continuity[k])} · Spearman {style.number(scores.spearman)}"
         )
-        style.heading(axes, style.title_of(projection), note)
-    style.class_legend(figure, classes)
-    return figure
+
+    return _scatters(report, details, _commonest(details.labels), note)
 
 
 def focus(report: Report, details: Details) -> Figure:
     """The focus classes in each layout, over the other rows in grey."""
     assert report.classes and report.classes.focus
-    classes = list(report.classes.focus.auc)
-    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3)
-    for axes, projection in zip(grid, report.projections, strict=True):
-        _scatter(axes, projection, details, classes)
-        share = (
-            projection.classes.focus.neighbor_share
-            if projection.classes and projection.classes.focus
-            else None
+    original = report.classes.focus
+
+    def note(projection: Projection) -> str:
+        drawn = projection.classes.focus if projection.classes else None
+        return (
+            f"same-class share of 5 nearest {style.number(drawn.neighbor_share if drawn else None)} "
+            f"({style.number(original.neighbor_share)} in {report.dim}-D)"
         )
-        note = (
-            f"same-class share of 5 nearest {style.number(share)} "
-            f"({style.number(report.classes.focus.neighbor_share)} in {report.dim}-D)"
-        )
-        style.heading(axes, style.title_of(projection), note)
-    style.class_legend(figure, classes)
-    return figure
+
+    return _scatters(report, details, list(original.auc), note)
 
 
 def drift(report: Report, details: Details) -> Figure:
@@ -72,6 +63,17 @@ def drift(report: Report, details: Details) -> Figure:
             note = f"class centroids move {mean:.3g} on average · {len(moved.seeds)} seeds, {starts}"
             style.heading(axes, f"{style.title_of(projection)}, {view}", note)
             _frame(axes, projection)
+    style.class_legend(figure, classes)
+    return figure
+
+
+def _scatters(
+    report: Report, details: Details, classes: Sequence[str], note: Callable[[Projection], str]
+) -> Figure:
+    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
+    for axes, projection in zip(grid, report.projections, strict=True):
+        _scatter(axes, projection, details, classes)
+        style.heading(axes, style.title_of(projection), note(projection))
     style.class_legend(figure, classes)
     return figure
 
