@@ -25,8 +25,7 @@ def warm(methods: Sequence[str]) -> None:
     options = ReportOptions.model_validate({"projections": entries, "seeds": 2, "pairs": 1000})
     for origin in (Origin(metric="euclidean"), Origin(metric="cosine")):
         report(table, origin, options, {}, silent)
-    if "pca" in methods:
-        _warm_checks(table)
+    _warm_checks(table)
     list(overlapping_cells(vectors))
     gram(np.tile(vectors, (4, 1)))
 
