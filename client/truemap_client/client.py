@@ -18,9 +18,10 @@ from truemap_client.bars import part_of, progress_bar
 from truemap_client.connection import Connection
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Calibration, Check
+from truemap_client.mesh_files import Meshes, in_batches, mesh_files
 from truemap_client.results import Embedding, Job, Projection, Report, Rows, SetInfo, parsed
 from truemap_client.staging import staged_copy, staged_meshes
-from truemap_client.uploads import Meshes, Source, Texts, Vectors, texts
+from truemap_client.uploads import Source, Texts, Vectors, texts
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -96,7 +97,7 @@ class Client:
         on_conflict: str | None = None,
     ) -> Embedding:
         """Embed meshes into a set, a batch at a time. Without `label`, a file's folder is its label."""
-        files = uploads.mesh_files(meshes, self.info()["mesh_suffixes"])
+        files = mesh_files(meshes, self.info()["mesh_suffixes"])
         options = {
             "model": model,
             "pose": pose,
@@ -107,7 +108,7 @@ class Client:
         query = uploads.given(options)
         results, done = [], 0
         with progress_bar(self.progress) as watch:
-            for batch in uploads.in_batches(files):
+            for batch in in_batches(files):
                 with ExitStack() as stack:
                     result = self._connection.run_job(
                         _set_path(name, "meshes"),

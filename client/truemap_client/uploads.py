@@ -1,9 +1,9 @@
-"""Users' vectors and mesh files, as the bodies of requests."""
+"""Users' vectors as the bodies of requests."""
 
 import io
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -18,12 +18,8 @@ Vectors = ArrayLike | os.PathLike[str]
 Source = Vectors | str
 """Vectors, or the name of a stored set."""
 Texts = Iterable[Any] | None
-Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
-"""Files, folders and archives, or files by the ids that they should have."""
-
 VECTOR_SUFFIXES = (".npy", ".npz")
 BATCH_BYTES = 64 * 2**20
-BATCH_FILES = 100
 
 
 def names_a_set(source: Source) -> bool:
@@ -107,52 +103,6 @@ def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[
         )
 
 
-def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
-    """Each file by the name to send: its path within a folder, or its name if it was given by itself."""
-    if isinstance(meshes, Mapping):
-        return dict(meshes)
-    files: dict[str, Path] = {}
-    for place in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
-        if not place.exists():
-            raise TruemapError(f"There is no file or folder {place}.")
-        found = {place.name: place}
-        if place.is_dir():  # "./" tells the service to make an archive's name part of its members' ids
-            found = {f"./{name}": path for name, path in meshes_in(place, suffixes).items()}
-        for name, path in found.items():
-            if not files.setdefault(name, path).samefile(path):
-                raise TruemapError(
-                    f"{files[name]} and {path} would both have one id. Give a folder with both."
-                )
-    if not files:
-        raise TruemapError("No mesh files were found there.")
-    return files
-
-
-def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
-    found = {}
-    for parent, _, names in os.walk(folder, followlinks=True, onerror=_raise):
-        for path in (Path(parent, name) for name in names):
-            found[path.relative_to(folder).as_posix()] = path
-    return {name: found[name] for name in sorted(found) if is_mesh(name, suffixes)}
-
-
-def is_mesh(path: str, suffixes: Collection[str]) -> bool:
-    hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.removeprefix("./").split("/"))
-    return path.lower().endswith(tuple(suffixes)) and not hidden
-
-
-def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
-    batch: dict[str, Path] = {}
-    size = 0
-    for name, path in files.items():
-        if batch and (len(batch) == BATCH_FILES or size + path.stat().st_size > BATCH_BYTES):
-            yield batch
-            batch, size = {}, 0
-        batch[name] = path
-        size += path.stat().st_size
-    yield batch
-
-
 def _vector_file(vectors: Vectors) -> IO[bytes]:
     if isinstance(vectors, str | os.PathLike):
         if not Path(vectors).is_file():
@@ -164,7 +114,3 @@ def _vector_file(vectors: Vectors) -> IO[bytes]:
     except ValueError:
         raise TruemapError("The vectors must hold numbers only, with none missing.") from None
     return file
-
-
-def _raise(error: OSError) -> None:
-    raise error

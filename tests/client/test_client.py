@@ -7,7 +7,7 @@ import torch
 
 from tests.cases import blobs
 from tests.service import free_port
-from truemap_client import Client, ServiceError, TruemapError, Unreachable, uploads
+from truemap_client import Client, ServiceError, TruemapError, Unreachable, mesh_files, uploads
 
 VECTORS, LABELS = blobs(60)
 
@@ -76,7 +76,7 @@ def test_retries_repeat_no_write(service, client, name):
 
 
 def test_a_folder_is_embedded_in_batches_under_its_own_names(client, name, seats, tmp_path, monkeypatch):
-    monkeypatch.setattr(uploads, "BATCH_FILES", 2)
+    monkeypatch.setattr(mesh_files, "BATCH_FILES", 2)
     for path in ('pipes/12" Zoë.off', "pipes/.hidden.off", "notes.txt", "b/train/x.OFF", "scene.fbx"):
         (tmp_path / path).parent.mkdir(exist_ok=True, parents=True)
         shutil.copy(seats / "chair/train/chair_0001.off", tmp_path / path)

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from truemap_client.uploads import is_mesh, meshes_in
+from truemap_client.mesh_files import is_mesh, meshes_in
 
 DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
 

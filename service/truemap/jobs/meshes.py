@@ -1,34 +1,25 @@
 """The job that turns uploaded mesh files into rows of a set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import IO, Literal, NamedTuple
 
 import numpy as np
 
-from truemap.contract.errors import InvalidInput, quoted
-from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import MODELS, Embedding, FailedMesh, Recipe, Subject
 from truemap.contract.sets import MeshOptions
 from truemap.jobs.encoding import encode_all
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.task import Attempt, Task
-from truemap.meshes.archives import folder_label, is_archive, members
+from truemap.jobs.unpacking import StoredFile, unpack
 from truemap.storage.jobs import RESULT
 from truemap.storage.sets import check_fits
 from truemap.tables.table import Table, Upload
-from truemap.tables.validation import text_fault
 
 
 class SentFile(NamedTuple):
     name: str
     label: str | None
     content: IO[bytes]
-
-
-class StoredFile(NamedTuple):
-    name: str
-    label: str | None
-    key: str
 
 
 class MeshTask(Task):
@@ -51,7 +42,7 @@ class MeshTask(Task):
 
     def run(self, attempt: Attempt) -> None:
         store = attempt.store
-        files, failed = self._unpack(attempt)
+        files, failed = unpack(attempt, self.uploads, self.options.id_prefix)
         encoded = encode_all(attempt, self.recipe, [Subject(file.key) for file in files], attempt.progress)
         rows = []
         for file in files:
@@ -79,37 +70,3 @@ class MeshTask(Task):
                 revision=change.revision,
             )
             store.jobs.succeed(attempt.job_id, {RESULT: result.model_dump_json().encode()})
-
-    def _unpack(self, attempt: Attempt) -> tuple[list[StoredFile], list[FailedMesh]]:
-        """Store each mesh by its hash, under the id that it will have."""
-        files: dict[str, StoredFile] = {}
-        failed = []
-        for upload in self.uploads:
-            for path, content in self._contents(attempt, upload):
-                attempt.progress("unpacking", 0.0)
-                row_id = self.options.id_prefix + path
-                if fault := text_fault(row_id):
-                    failed.append(FailedMesh(id=quoted(row_id), detail=f"The file's name {fault}."))
-                elif isinstance(content, InvalidInput):
-                    failed.append(FailedMesh(id=row_id, detail=str(content)))
-                else:
-                    key = attempt.store.meshes.keep(path, content, attempt.job_id)
-                    file = StoredFile(row_id, upload.label or folder_label(path), key)
-                    if files.setdefault(row_id, file) != file:
-                        detail = "Another file in this upload has the same name. Send it with an id_prefix."
-                        failed.append(FailedMesh(id=row_id, detail=detail))
-        return list(files.values()), failed
-
-    @staticmethod
-    def _contents(attempt: Attempt, upload: StoredFile) -> Iterator[tuple[str, bytes | InvalidInput]]:
-        with attempt.store.blobs.open(upload.key) as file:
-            name = upload.name.removeprefix("./")
-            if not is_archive(name):
-                yield name, file.read(LIMITS.mesh_bytes + 1)  # enough for the reader to refuse it
-                return
-            # An archive that comes from a folder stays part of its members' ids, to tell them from another's.
-            place = f"{name}/" if "/" in upload.name else ""
-            try:
-                yield from ((place + path, content) for path, content in members(name, file))
-            except InvalidInput as error:
-                yield name, error

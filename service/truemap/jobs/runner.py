@@ -6,20 +6,16 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Annotated, get_args
+from typing import get_args
 from weakref import WeakValueDictionary
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
-from pydantic import Field, TypeAdapter
 
 from truemap.contract.errors import TruemapError
 from truemap.contract.jobs import ACTIVE, Idempotency, Job, Kind
 from truemap.contract.progress import Cancelled
-from truemap.jobs.calibrations import CalibrationTask
-from truemap.jobs.checks import CheckTask
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.meshes import MeshTask
-from truemap.jobs.reports import ReportTask
+from truemap.jobs.kinds import AnyTask
 from truemap.jobs.task import Attempt, Task
 from truemap.jobs.workers import Queue, Workers
 from truemap.storage.store import Store
@@ -28,9 +24,6 @@ APPLICATION_VERSION = "1"
 """DBOS would otherwise derive this from the source, and an upgrade would strand unfinished jobs."""
 MOST_ATTEMPTS = 3
 
-AnyTask: TypeAdapter[Task] = TypeAdapter(
-    Annotated[ReportTask | MeshTask | CheckTask | CalibrationTask, Field(discriminator="type")]
-)
 log = logging.getLogger(__name__)
 
 

@@ -1,0 +1,63 @@
+"""Finding users' mesh files, and sending them in batches."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from truemap_client.errors import TruemapError
+from truemap_client.uploads import BATCH_BYTES
+
+Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
+"""Files, folders and archives, or files by the ids that they should have."""
+
+BATCH_FILES = 100
+
+
+def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
+    """Each file by the name to send: its path within a folder, or its name if it was given by itself."""
+    if isinstance(meshes, Mapping):
+        return dict(meshes)
+    files: dict[str, Path] = {}
+    for place in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
+        if not place.exists():
+            raise TruemapError(f"There is no file or folder {place}.")
+        found = {place.name: place}
+        if place.is_dir():  # "./" tells the service to make an archive's name part of its members' ids
+            found = {f"./{name}": path for name, path in meshes_in(place, suffixes).items()}
+        for name, path in found.items():
+            if not files.setdefault(name, path).samefile(path):
+                raise TruemapError(
+                    f"{files[name]} and {path} would both have one id. Give a folder with both."
+                )
+    if not files:
+        raise TruemapError("No mesh files were found there.")
+    return files
+
+
+def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
+    found = {}
+    for parent, _, names in os.walk(folder, followlinks=True, onerror=_raise):
+        for path in (Path(parent, name) for name in names):
+            found[path.relative_to(folder).as_posix()] = path
+    return {name: found[name] for name in sorted(found) if is_mesh(name, suffixes)}
+
+
+def is_mesh(path: str, suffixes: Collection[str]) -> bool:
+    hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.removeprefix("./").split("/"))
+    return path.lower().endswith(tuple(suffixes)) and not hidden
+
+
+def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
+    batch: dict[str, Path] = {}
+    size = 0
+    for name, path in files.items():
+        if batch and (len(batch) == BATCH_FILES or size + path.stat().st_size > BATCH_BYTES):
+            yield batch
+            batch, size = {}, 0
+        batch[name] = path
+        size += path.stat().st_size
+    yield batch
+
+
+def _raise(error: OSError) -> None:
+    raise error
