@@ -94,7 +94,7 @@ paths:
           application/json:
             schema:
               additionalProperties: false
-              description: Rows of a set.
+              description: All the rows of a set.
               examples:
               - ids:
                 - a
@@ -164,9 +164,18 @@ paths:
                     type: array
                   title: Vectors
                   type: array
+                ids_from:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The set that these rows are a copy of. If they come without ids, they take its ids
+                    in its order.
+                  title: Ids From
               required:
               - vectors
-              title: Rows
+              title: Replacement
               type: object
           multipart/form-data:
             schema:
@@ -178,7 +187,66 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
     get:
       tags:
       - Sets
@@ -312,12 +380,74 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
     get:
       tags:
       - Sets
       summary: Read Rows
-      description: Read the rows exactly as they were sent. Either format can be sent back as it is.
+      description: 'Read the rows exactly as they were sent. Each format can be sent back as it is.
+
+
+        A CSV has no place for the metric or the recipe.'
       operationId: read_rows
       parameters:
       - name: name
@@ -337,6 +467,8 @@ paths:
           enum:
           - json
           - npz
+          - csv
+          - parquet
           type: string
           description: The format.
           default: json
@@ -350,6 +482,14 @@ paths:
               schema:
                 $ref: '#/components/schemas/Rows'
             application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
               schema:
                 type: string
                 format: binary
@@ -736,7 +876,66 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
   /v1/reports:
     post:
       tags:
@@ -953,7 +1152,66 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
   /v1/jobs/{job_id}/projections/{name}:
     get:
       tags:
@@ -1317,7 +1575,66 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy file, or an .npz with `vectors`, `ids` and `labels`.
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
   /v1/jobs/{job_id}/pairs/{name}.csv:
     get:
       tags:
@@ -2077,6 +2394,48 @@ components:
             sofa: 0.97
           neighbor_share: 0.91
         neighbor_share: 0.88
+    ColumnsRead:
+      properties:
+        id:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Id
+          description: The column of ids, or null if they did not come from a column.
+        label:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label
+          description: The column of labels, or null if they did not come from a column.
+        vector:
+          items:
+            type: string
+          type: array
+          title: Vector
+          description: The column of lists, or the dimensions in order.
+        ignored:
+          items:
+            type: string
+          type: array
+          title: Ignored
+          description: The columns that were not read.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - label
+      - vector
+      - ignored
+      title: ColumnsRead
+      description: Which of a file's columns were read as what. A long run of columns is written `first:last`.
+      examples:
+      - id: id
+        ignored:
+        - notes
+        label: label
+        vector:
+        - e0:e767
     CoordinatesEntry:
       additionalProperties: false
       description: A layout made elsewhere, to be scored.
@@ -4127,6 +4486,11 @@ components:
           title: Deleted
           description: Rows that were removed.
           default: 0
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnsRead'
+          - type: 'null'
+          description: For a file with columns, how it was read.
       additionalProperties: false
       type: object
       required:

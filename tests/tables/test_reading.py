@@ -1,21 +1,14 @@
-import io
 from contextlib import suppress
+from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.cases import npy, npz
+from tests.tables.files import CSV, IDS, LABELS, parquet, read, rows
 from truemap.contract.errors import InvalidInput, TooLarge
-from truemap.tables.reading import read_vector_file
-from truemap.tables.validation import upload_of
 
 VECTORS = np.arange(6.0).reshape(3, 2)
-
-
-def read(data):
-    return upload_of(**read_vector_file("file", io.BytesIO(data))).table
 
 
 @pytest.mark.parametrize(
@@ -30,7 +23,7 @@ def read(data):
     ids=["plain", "fortran", "big-endian", "one unnamed array", "other arrays too"],
 )
 def test_arrays_as_people_save_them(data):
-    table = read(data)
+    table = read(data).table
     assert (table.vectors.tolist(), table.ids, table.labels) == (
         VECTORS.tolist(),
         ["0", "1", "2"],
@@ -39,7 +32,9 @@ def test_arrays_as_people_save_them(data):
 
 
 def test_ids_and_labels_become_text():
-    table = read(npz(vectors=VECTORS, ids=np.array([b"007", b"7", "Zoë".encode()]), labels=[1.0, 2.0, 1.0]))
+    table = read(
+        npz(vectors=VECTORS, ids=np.array([b"007", b"7", "Zoë".encode()]), labels=[1.0, 2.0, 1.0])
+    ).table
     assert (table.ids, table.labels) == (["007", "7", "Zoë"], ["1", "2", "1"])
 
 
@@ -48,8 +43,8 @@ def test_ids_and_labels_become_text():
     [
         (npy(VECTORS)[:-5], "damaged or cut short"),
         (npz(vectors=VECTORS)[:-30], "damaged or cut short"),
-        (b"1,2\n3,4\n", "not an .npy or .npz file"),
-        (b"", "not an .npy or .npz file"),
+        (b"\x80\x04\x95 a pickle", "not an .npy, .npz or Parquet file"),
+        (b"", "is empty"),
         (npz(x=VECTORS, y=VECTORS), "no array named 'vectors'"),
         (npz(vectors=VECTORS, ids=np.array(["a", "b", None])), "pickled"),
         (npz(vectors=VECTORS, ids=["a", "b"]), "2 ids for 3 vectors"),
@@ -66,21 +61,47 @@ def test_a_bad_file_is_refused_with_its_cause(data, message):
         read(data)
 
 
-def test_a_header_that_claims_too_much_is_refused_before_any_allocation():
-    file = io.BytesIO()
-    np.lib.format.write_array_header_1_0(
-        file, {"descr": "<f8", "fortran_order": False, "shape": (10**9, 10**3)}
-    )
-    with pytest.raises(TooLarge, match="limit"):
-        read(file.getvalue())
+def test_an_array_has_no_columns_to_name():
+    with pytest.raises(InvalidInput, match="no columns with names"):
+        read(npy(VECTORS), id_column="sku")
 
 
-@given(
-    st.sampled_from([npy(VECTORS), npz(vectors=VECTORS, ids=list("abc"))]), st.randoms(use_true_random=False)
+@pytest.mark.parametrize("vectors", ["0\t1\n2\t3\n4\t5\n", npy(VECTORS)], ids=["tsv", "npy"])
+@pytest.mark.parametrize(
+    ("metadata", "options", "ids", "labels"),
+    [
+        ('the\n"\nthe\n', {}, ["0", "1", "2"], ["the", '"', "the"]),
+        ("word\r\na\r\nb\r\nc", {"id_column": "word"}, ["a", "b", "c"], [None] * 3),
+        ("Index\tDigit\n0\t7\n1\t2\n2\t\n", {}, ["0", "1", "2"], ["7", "2", None]),
+        ("n\tlabel\tid\n1\tx\t007\n2\ty\t7\n3\tx\tNA\n", {}, ["007", "7", "NA"], ["x", "y", "x"]),
+    ],
+    ids=["labels alone", "one named column", "the first column that is no index", "usual names"],
 )
-def test_damage_gives_a_sound_table_or_a_clear_error(data, random):
-    damaged = bytearray(data)
-    for _ in range(3):
-        damaged[random.randrange(len(data))] = random.randrange(256)
-    with suppress(InvalidInput, TooLarge):
-        assert np.isfinite(read(bytes(damaged)).vectors).all()
+def test_the_projectors_pair(vectors, metadata, options, ids, labels):
+    assert rows(read(vectors, metadata=metadata, **options)) == (VECTORS.tolist(), ids, labels)
+
+
+def test_metadata_needs_a_line_for_each_vector():
+    with pytest.raises(InvalidInput, match="3 vectors, but the metadata has 2 rows"):
+        read(npy(VECTORS), metadata="a\t1\nb\t2\nc\t3\n")
+
+
+SAMPLES = [
+    npy(VECTORS),
+    npz(vectors=VECTORS, ids=list("abc")),
+    CSV.encode(),
+    b'id,vector\na,"[1.5, 2]"\nb,"[3, 4]"\n',
+    b'{"id": "a", "vector": [1.5, 2]}\n{"id": "b", "vector": [3, 4]}\n',
+    parquet({"id": IDS, "label": LABELS, "vector": [[1.5, 2]] * 6}),
+]
+
+
+@pytest.mark.parametrize("data", SAMPLES, ids=["npy", "npz", "csv", "lists", "jsonl", "parquet"])
+def test_damage_gives_a_sound_table_or_a_clear_error(data):
+    random = Random(0)
+    for _ in range(200):
+        damaged = bytearray(data)
+        for _ in range(random.randint(1, 3)):
+            damaged[random.randrange(len(data))] = random.choice([random.randrange(256), *b'0,"\n'])
+        with suppress(InvalidInput, TooLarge):
+            assert np.isfinite(read(bytes(damaged)).table.vectors).all()

@@ -19,13 +19,15 @@ from truemap.api.errors import invalid
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.limits import LIMITS
-from truemap.contract.sets import Rows, Source
-from truemap.tables.reading import read_vector_file
+from truemap.contract.sets import ColumnsRead, FileOptions, Rows, Source
+from truemap.tables.json_text import parse_document
+from truemap.tables.reading import NamedFile, read_vector_file
 from truemap.tables.table import Upload
 from truemap.tables.validation import upload_of
 
 T = TypeVar("T")
-TEXT_FIELDS = ("set", "against", "from_check", "id_prefix")
+TEXT_FIELDS = ("set", "against", "from_check", "id_prefix", "ids_from", "encoding")
+FILE_PARTS = ("file", "metadata")
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,8 @@ class Sent:
                 raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
             if name not in passing_over:
                 given[name] = _field(name, value)
-        file = given.pop("file", None)
-        fields = _read_file(file) if file is not None else self._json_fields() if not self.form else {}
         try:
+            fields = _take_file(given) or (self._json_fields() if not self.form else {})
             return schema.validate_python(fields | given)
         except ValidationError as error:
             raise invalid(error.errors()) from None
@@ -68,7 +69,7 @@ class Sent:
 
     def _json_fields(self) -> dict[str, Any]:
         try:
-            fields = from_json(self.json.removeprefix(codecs.BOM_UTF8) or "{}")
+            fields = parse_document(self.json.removeprefix(codecs.BOM_UTF8) or b"{}")
         except ValueError as error:
             raise InvalidInput(
                 f"The body is not valid JSON: {error}. Send a file as the multipart part 'file'."
@@ -79,7 +80,7 @@ class Sent:
 
 
 def upload_in(body: Rows | Source) -> Upload:
-    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe)
+    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe, body.columns)
 
 
 def source_in(body: Source) -> str | Upload:
@@ -96,7 +97,7 @@ def source_in(body: Source) -> str | Upload:
 
 
 def _field(name: str, value: str | UploadFile) -> Any:
-    if name == "file" or name in TEXT_FIELDS:
+    if name in FILE_PARTS or name in TEXT_FIELDS:
         return value
     if isinstance(value, UploadFile):
         raise InvalidInput(f"The part {quoted(name)} is a file. Send vectors in one part named 'file'.")
@@ -106,10 +107,26 @@ def _field(name: str, value: str | UploadFile) -> Any:
         return value
 
 
-def _read_file(file: str | UploadFile) -> dict[str, Any]:
-    if isinstance(file, str):
-        raise InvalidInput("The part 'file' is text, not a file. With curl, write -F file=@vectors.npy.")
-    return read_vector_file(file.filename or "file", file.file)
+def _take_file(given: dict[str, Any]) -> dict[str, Any]:
+    """The fields that the part `file` holds, if there is one. It and its options are taken out of `given`."""
+    taken = {name: given.pop(name) for name in (*FILE_PARTS, *FileOptions.model_fields) if name in given}
+    if "file" not in taken:
+        if taken:
+            raise InvalidInput(
+                f"{quoted(min(taken))} goes with vectors that are sent as the multipart part 'file'."
+            )
+        return {}
+    files = {part: _named_file(part, taken.pop(part)) for part in FILE_PARTS if part in taken}
+    fields = read_vector_file(files["file"], FileOptions.model_validate(taken), files.get("metadata"))
+    if isinstance(columns := fields.get("columns"), ColumnsRead):
+        fields["columns"] = columns.without([role for role in ("id", "label") if f"{role}s" in given])
+    return fields
+
+
+def _named_file(part: str, value: str | UploadFile) -> NamedFile:
+    if isinstance(value, str):
+        raise InvalidInput(f"The part '{part}' is text, not a file. With curl, write -F {part}=@PATH.")
+    return NamedFile(value.filename or part, value.file)
 
 
 async def _receive(
@@ -125,7 +142,7 @@ async def _receive(
         ) as form:
             yield Sent(request, b"", form, idempotency_key)
     else:
-        json = await _limited(request, LIMITS.json_bytes, "Send an .npy or .npz file instead of JSON.").body()
+        json = await _limited(request, LIMITS.json_bytes, "Send an .npy or a Parquet file instead.").body()
         yield Sent(request, json, FormData(), idempotency_key)
 
 

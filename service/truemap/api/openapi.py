@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from truemap.api.errors import MEDIA_TYPE
 from truemap.contract.errors import Problem
+from truemap.contract.sets import FileOptions
 
 REFERENCE = "#/components/schemas/{model}"
 FILE = {"type": "string", "format": "binary"}
@@ -15,7 +16,9 @@ VECTOR_FORM = {
     "description": "Any other field of the JSON body can be a further part, or a query parameter.",
     "required": ["file"],
     "properties": {
-        "file": {**FILE, "description": "An .npy file, or an .npz with `vectors`, `ids` and `labels`."}
+        "file": {**FILE, "description": "An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file."},
+        "metadata": {**FILE, "description": "Ids and labels, as in the metadata of TensorBoard's Projector."},
+        **FileOptions.model_json_schema()["properties"],
     },
 }
 

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import StreamingResponse
 from pydantic import Discriminator, Tag, TypeAdapter
 
 from truemap.api import openapi
@@ -10,12 +11,14 @@ from truemap.api.bodies import Body, upload_in
 from truemap.api.context import Context
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
 from truemap.contract.checks import FromCheck
-from truemap.contract.sets import Rows, SetChange, SetInfo, SetPage
+from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
 from truemap.jobs.checks import add_survivors
-from truemap.tables.writing import set_as_json, set_as_npz
+from truemap.presentation.exports import MEDIA_TYPES
+from truemap.tables.table import Upload
+from truemap.tables.writing import set_as_csv, set_as_json, set_as_npz, set_as_parquet
 
 router = APIRouter(prefix="/v1/sets", tags=["Sets"])
-ROWS = TypeAdapter(Rows)
+REPLACEMENT = TypeAdapter(Replacement)
 ADDITION: TypeAdapter[Rows | FromCheck] = TypeAdapter(
     Annotated[
         Annotated[Rows, Tag("[rows]")] | Annotated[FromCheck, Tag("[check]")],
@@ -30,10 +33,14 @@ def list_sets(services: Context, cursor: Cursor = None, limit: Limit = 100) -> S
     return services.store.catalog.page(cursor, limit)
 
 
-@router.put("/{name}", openapi_extra=openapi.body(ROWS))
+@router.put("/{name}", openapi_extra=openapi.body(REPLACEMENT))
 def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
     """Create a set, or replace it whole."""
-    return services.store.sets.put(name, upload_in(sent.parse(ROWS)))
+    rows, sets = sent.parse(REPLACEMENT), services.store.sets
+    upload = upload_in(rows)
+    if rows.ids_from and not upload.has_ids:
+        upload = upload.with_ids(sets.read(rows.ids_from)[1].ids)
+    return _with_columns(sets.put(name, upload), upload)
 
 
 @router.get("/{name}")
@@ -61,22 +68,30 @@ def append_rows(
     rows = sent.parse(ADDITION, passing_over=["on_conflict"])
     if isinstance(rows, FromCheck):
         return add_survivors(services.store, name, rows.from_check)
-    return services.store.sets.append(name, upload_in(rows), on_conflict, once)
+    upload = upload_in(rows)
+    return _with_columns(services.store.sets.append(name, upload, on_conflict, once), upload)
 
 
-@router.get("/{name}/vectors", response_model=Rows, responses=openapi.files("application/octet-stream"))
+@router.get("/{name}/vectors", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))
 def read_rows(
     name: SetPath,
     services: Context,
-    file_format: Annotated[Literal["json", "npz"], Query(alias="format", description="The format.")] = "json",
+    file_format: Annotated[
+        Literal["json", "npz", "csv", "parquet"], Query(alias="format", description="The format.")
+    ] = "json",
 ) -> Response:
-    """Read the rows exactly as they were sent. Either format can be sent back as it is."""
+    """Read the rows exactly as they were sent. Each format can be sent back as it is.
+
+    A CSV has no place for the metric or the recipe.
+    """
     stored, table = services.store.sets.read(name)
-    if file_format == "npz":
-        return Response(
-            set_as_npz(table, stored.metric, stored.recipe), media_type="application/octet-stream"
-        )
-    return Response(set_as_json(table, stored.metric, stored.recipe), media_type="application/json")
+    if file_format == "json":
+        chunks = set_as_json(table, stored.metric, stored.recipe)
+        return StreamingResponse(chunks, media_type="application/json")
+    if file_format == "csv":
+        return StreamingResponse(set_as_csv(table), media_type=MEDIA_TYPES["csv"])
+    write = set_as_npz if file_format == "npz" else set_as_parquet
+    return Response(write(table, stored.metric, stored.recipe), media_type=MEDIA_TYPES[file_format])
 
 
 @router.delete("/{name}/vectors")
@@ -87,3 +102,7 @@ def delete_rows(
 ) -> SetChange:
     """Delete rows by id. Ids that the set does not have are passed over."""
     return services.store.sets.delete_rows(name, ids)
+
+
+def _with_columns(change: SetChange, upload: Upload) -> SetChange:
+    return change.model_copy(update={"columns": upload.columns})

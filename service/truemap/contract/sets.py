@@ -1,9 +1,11 @@
 """Sets of vectors."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SkipValidation, StrictInt, StrictStr
+from pydantic import BeforeValidator, Field, InstanceOf, SkipValidation, StrictInt, StrictStr
+from pydantic.json_schema import SkipJsonSchema
 
 from truemap.contract.meshes import FailedMesh, Recipe, RecipeOptions
 from truemap.contract.schema import Schema, example, part
@@ -24,6 +26,49 @@ EXAMPLE_ROWS: dict[str, Any] = {
     "labels": ["cup", "cup", "bed", "bed"],
 }
 
+# A form's `0` arrives as a number, and it is the first column's name where there is no header.
+ColumnName = Annotated[str, Field(coerce_numbers_to_str=True)]
+NameOrNone = Annotated[
+    str | Literal[False], BeforeValidator(lambda name: str(name) if type(name) is int else name)
+]
+
+
+class FileOptions(Schema):
+    """How to read a table that is sent as the part `file`. Without a header, columns are named 0, 1, 2..."""
+
+    id_column: NameOrNone | None = None
+    """The column of ids, or false if there is none. The default is one named `id`, or else a saved index."""
+    label_column: NameOrNone | None = None
+    """The column of labels, or false if there is none. The default is one named `label` or `class`."""
+    vector_columns: ColumnName | Annotated[list[ColumnName], Field(min_length=1)] | None = None
+    """One column of lists, or a column for each dimension. `first:last` stands for a run of columns."""
+    header: bool | None = None
+    """Whether a row names the columns, for a file that leaves this unclear."""
+    delimiter: Literal[",", ";", "\t", "|", " "] | None = None
+    """What separates the cells, for a file that leaves this unclear."""
+    encoding: str | None = Field(default=None, pattern=r"^[\w-]+$", max_length=32)
+    """The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`."""
+
+
+class ColumnsRead(Schema):
+    """Which of a file's columns were read as what. A long run of columns is written `first:last`."""
+
+    model_config = example(id="id", label="label", vector=["e0:e767"], ignored=["notes"])
+
+    id: str | None
+    """The column of ids, or null if they did not come from a column."""
+    label: str | None
+    """The column of labels, or null if they did not come from a column."""
+    vector: list[str]
+    """The column of lists, or the dimensions in order."""
+    ignored: list[str]
+    """The columns that were not read."""
+
+    def without(self, roles: Sequence[str]) -> Self:
+        """For a request that brings ids or labels of its own, in place of the file's."""
+        unread = [name for role in roles if (name := getattr(self, role)) is not None]
+        return self.model_copy(update={**dict.fromkeys(roles), "ignored": [*unread, *self.ignored]})
+
 
 class Columns(Schema):
     """What may come with vectors."""
@@ -36,6 +81,8 @@ class Columns(Schema):
     """`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`."""
     recipe: Recipe | None = None
     """For vectors of meshes, how they were made."""
+    columns: SkipJsonSchema[InstanceOf[ColumnsRead] | None] = None
+    """Set by the reader of a file. A request cannot give it."""
 
 
 class Rows(Columns):
@@ -45,6 +92,13 @@ class Rows(Columns):
 
     vectors: Matrix
     """One list of finite numbers for each row, all of one length."""
+
+
+class Replacement(Rows):
+    """All the rows of a set."""
+
+    ids_from: SetName | None = None
+    """The set that these rows are a copy of. If they come without ids, they take its ids in its order."""
 
 
 class Source(Columns):
@@ -107,6 +161,8 @@ class SetChange(SetInfo):
     """Rows that were overwritten."""
     deleted: int = 0
     """Rows that were removed."""
+    columns: ColumnsRead | None = None
+    """For a file with columns, how it was read."""
 
 
 class SetPage(Schema):
@@ -128,3 +184,5 @@ class Origin(Schema):
     metric: Metric = "euclidean"
     recipe: Recipe | None = None
     failed: list[FailedMesh] = Field(default_factory=list)
+    # Left out when None, since a stored set is an Origin too and its record has no such field.
+    columns: ColumnsRead | None = Field(default=None, exclude_if=lambda columns: columns is None)

@@ -30,7 +30,14 @@ class Inputs:
         table, metric = upload.table, upload.metric_or_default
         table.check_metric(metric)
         segments = [self.add_file(pack_table(table))]
-        return Snapshot(metric=metric, recipe=upload.recipe, n=len(table), dim=table.dim, segments=segments)
+        return Snapshot(
+            metric=metric,
+            recipe=upload.recipe,
+            columns=upload.columns,
+            n=len(table),
+            dim=table.dim,
+            segments=segments,
+        )
 
     def add_source(self, source: str | Upload) -> Snapshot:
         return self.pin(source) if isinstance(source, str) else self.add_rows(source)

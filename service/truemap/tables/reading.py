@@ -1,68 +1,98 @@
 """Vector files in."""
 
+import codecs
+import csv
+import io
 import json
-import math
+import re
 import zipfile
 import zlib
-from pathlib import PurePosixPath
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from numpy.lib import format as npy
+import pyarrow as pa
+from numpy.lib.format import MAGIC_PREFIX
 
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
-from truemap.contract.limits import LIMITS
+from truemap.contract.sets import FileOptions
+from truemap.tables.delimited import read_delimited
+from truemap.tables.numpy_files import read_npy, read_npz
+from truemap.tables.parquet import read_parquet
+from truemap.tables.projector import with_metadata
+from truemap.tables.records import read_json
+from truemap.tables.validation import matrix_of
 
-NPZ_FIELDS = ("vectors", "ids", "labels", "metric", "recipe")
+DECODED_AT_ONCE = 2**20
+JSON_START = re.compile(rb"\s*[\[{]")
+DAMAGE = (
+    *(ValueError, TypeError, ArithmeticError, EOFError, OSError, RuntimeError),
+    *(SyntaxError, TokenError),  # an .npy header is a Python literal
+    *(zipfile.BadZipFile, zlib.error, csv.Error, pa.ArrowException),
+)
 
 
-def read_vector_file(name: str, file: IO[bytes]) -> dict[str, Any]:
-    """The fields of `Rows` that an .npy or .npz file holds, whatever its name. Nothing is ever unpickled."""
-    magic = file.read(len(npy.MAGIC_PREFIX))
-    file.seek(0)
+class NamedFile(NamedTuple):
+    name: str
+    file: IO[bytes]
+
+
+def read_vector_file(
+    sent: NamedFile, options: FileOptions, metadata: NamedFile | None = None
+) -> dict[str, Any]:
+    """The fields of `Rows` that a file holds. With `metadata`, the id and label options speak of that."""
     try:
-        if magic == npy.MAGIC_PREFIX:
-            return {"vectors": _read_array(file, "vectors")}
-        if magic.startswith(b"PK"):
-            return _read_npz(file)
-    except (ValueError, EOFError, OSError, RuntimeError, TokenError, zipfile.BadZipFile, zlib.error) as error:
-        raise InvalidInput(f"{quoted(name)} is damaged or cut short: {str(error)[:200]}") from error
-    raise InvalidInput(f"{quoted(name)} is not an .npy or .npz file. Save the vectors with numpy.save.")
+        if metadata is None:
+            return _read(sent, options)
+        bare = {"id_column": False, "label_column": False, "header": bool(options.header)}
+        fields = _read(sent, options.model_copy(update=bare))
+        fields["vectors"] = matrix_of(fields["vectors"], "vectors")
+        return with_metadata(fields, metadata.name, _utf8(metadata, options.encoding), options)
+    except MemoryError:
+        raise TooLarge(f"{quoted(sent.name)} unpacks to more than the service has memory for.") from None
+    except DAMAGE as error:
+        raise InvalidInput(f"{quoted(sent.name)} is damaged or cut short: {str(error)[:200]}") from error
 
 
-def _read_npz(file: IO[bytes]) -> dict[str, Any]:
-    with zipfile.ZipFile(file) as archive:
-        members = {PurePosixPath(member).stem: member for member in archive.namelist()}
-        if len(members) == 1:
-            members = {"vectors": archive.namelist()[0]}
-        if "vectors" not in members:
-            raise InvalidInput(
-                f"The .npz file has no array named 'vectors', only {quoted(list(members))}. "
-                "Save it with numpy.savez(file, vectors=..., ids=..., labels=...)."
-            )
-        arrays: dict[str, Any] = {}
-        for field in members.keys() & NPZ_FIELDS:
-            with archive.open(members[field]) as member:
-                arrays[field] = _read_array(member, field)
-    if "metric" in arrays:
-        arrays["metric"] = str(arrays["metric"])
-    if "recipe" in arrays:
-        arrays["recipe"] = json.loads(str(arrays["recipe"]))
-    return arrays
-
-
-def _read_array(file: IO[bytes], field: str) -> Any:
-    """Judge the header before NumPy allocates what it claims."""
-    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    shape, _, dtype = read_header(file)
-    if dtype.hasobject:
-        raise InvalidInput(
-            f"The array '{field}' holds pickled Python objects, which are never loaded. "
-            "Convert it before saving: .astype(str) for ids and labels, numpy.stack for vectors."
-        )
-    if math.prod(shape) * max(dtype.itemsize, 1) > LIMITS.body_bytes:
-        raise TooLarge(
-            f"The array '{field}' claims the shape {shape}, past the limit of {LIMITS.body_bytes:,} bytes."
-        )
+def _read(sent: NamedFile, options: FileOptions) -> dict[str, Any]:
+    name, file = sent
+    magic = file.read(len(MAGIC_PREFIX))
     file.seek(0)
-    return npy.read_array(file, allow_pickle=False)
+    if not magic:
+        raise InvalidInput(f"{quoted(name)} is empty.")
+    if magic.startswith(b"PAR1"):
+        return read_parquet(file, options)
+    if magic == MAGIC_PREFIX:
+        fields = read_npy(file)
+    elif magic.startswith((b"PK\3\4", b"PK\5\6")):
+        fields = read_npz(file)
+    else:
+        data, name = _utf8(sent, options.encoding), name.lower()
+        is_json = name.endswith((".json", ".jsonl", ".ndjson")) or (
+            JSON_START.match(data) and not name.endswith((".csv", ".tsv"))
+        )
+        fields = (read_json if is_json else read_delimited)(data, options)
+    if "columns" not in fields and (options.id_column or options.label_column or options.vector_columns):
+        raise InvalidInput(
+            f"{quoted(sent.name)} has no columns with names. Leave out the options that name them."
+        )
+    return fields
+
+
+def _utf8(sent: NamedFile, encoding: str | None) -> bytes:
+    """The file's text as UTF-8 without a byte-order mark."""
+    encoding = encoding or json.detect_encoding(sent.file.read(4))
+    sent.file.seek(0)
+    out = io.BytesIO()
+    try:
+        text = io.TextIOWrapper(sent.file, encoding, newline="")
+        while piece := text.read(DECODED_AT_ONCE):
+            out.write(piece.encode())
+    except LookupError:
+        raise InvalidInput(f"There is no text encoding named {quoted(encoding)}.") from None
+    except UnicodeError:
+        raise InvalidInput(
+            f"{quoted(sent.name)} is not an .npy, .npz or Parquet file, nor text in {encoding}. If it is "
+            "text, save it as UTF-8, or give its encoding, such as encoding=cp1252 for Excel's plain CSV."
+        ) from None
+    text.detach()
+    return out.getvalue().removeprefix(codecs.BOM_UTF8)

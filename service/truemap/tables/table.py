@@ -9,7 +9,7 @@ from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe
-from truemap.contract.sets import Metric
+from truemap.contract.sets import ColumnsRead, Metric
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,7 @@ class Upload:
     has_ids: bool = True
     metric: Metric | None = None
     recipe: Recipe | None = None
+    columns: ColumnsRead | None = None
 
     @property
     def metric_or_default(self) -> Metric:
@@ -95,6 +96,14 @@ class Upload:
         if self.has_ids:
             return self.table
         return replace(self.table, ids=[str(first + row) for row in range(len(self.table))])
+
+    def with_ids(self, ids: list[str]) -> "Upload":
+        """These rows as a copy of a batch that has `ids`, in the same order."""
+        if len(ids) != len(self.table):
+            raise InvalidInput(
+                f"The copy has {len(self.table)} rows and no ids, but the batch has {len(ids)} rows."
+            )
+        return replace(self, table=replace(self.table, ids=ids), has_ids=True)
 
 
 def require_ids(ids: Sequence[str], present: Container[str], owner: str) -> None:

@@ -1,16 +1,17 @@
 """From what users send to a sound table. Messages count rows and columns from 0."""
 
 import re
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from truemap.contract.arrays import Floats
-from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe
-from truemap.contract.sets import Metric
+from truemap.contract.sets import ColumnsRead, Metric
 from truemap.tables.table import Table, Upload
 
 LARGEST_VALUE = 1e150  # so that a squared distance fits in float64
@@ -24,6 +25,7 @@ def upload_of(
     labels: Any = None,
     metric: Metric | None = None,
     recipe: Recipe | None = None,
+    columns: ColumnsRead | None = None,
 ) -> Upload:
     """Check columns that are arrays or parsed JSON."""
     matrix = matrix_of(vectors, "vectors")
@@ -34,12 +36,12 @@ def upload_of(
         [None] * n if labels is None else _texts(labels, "labels", n),
         [None] * n,
     )
-    return Upload(table, ids is not None, metric, recipe)
+    return Upload(table, ids is not None, metric, recipe, columns)
 
 
 def matrix_of(values: Any, field: str) -> Floats:
     """An (n, dim) array of finite numbers, unchanged in value."""
-    matrix = values if isinstance(values, np.ndarray) else _from_lists(values, field)
+    matrix = values if isinstance(values, np.ndarray) else from_lists(values, field)
     if matrix.ndim != 2 or matrix.size == 0:
         raise InvalidInput(f"{field} must have rows and columns, but has the shape {matrix.shape}.")
     if matrix.dtype.kind not in "fiu" or matrix.dtype.itemsize > 8:
@@ -62,6 +64,14 @@ def check_size(n: int, dim: int) -> None:
         raise InvalidInput(f"The vectors have {dim:,} dimensions, and the limit is {LIMITS.dimensions:,}.")
 
 
+def check_unpacked(size: int) -> None:
+    if size > LIMITS.body_bytes:
+        raise TooLarge(
+            f"The file unpacks to {size:,} bytes or more, and the limit is {LIMITS.body_bytes:,}. "
+            "Send it in parts."
+        )
+
+
 def text_fault(text: str) -> str | None:
     """Why `text` cannot be an id or a label, if it cannot."""
     if len(text) > LIMITS.text_length:
@@ -69,23 +79,31 @@ def text_fault(text: str) -> str | None:
     return "has a character that is not text" if NOT_TEXT.search(text) else None
 
 
-def _from_lists(rows: Any, field: str) -> Floats:
+def from_lists(rows: Any, field: str, first_row: int = 0, dim: int | None = None) -> Floats:
+    """Parsed JSON as a matrix. It may continue one of `first_row` rows and `dim` columns."""
     if not isinstance(rows, list) or not rows:
         raise InvalidInput(f"{field} must be a list with a list of numbers for each row, not {quoted(rows)}.")
-    for index, row in enumerate(rows):
+    for index, row in enumerate(rows, first_row):
         if not isinstance(row, list):
             raise InvalidInput(f"{field} has {quoted(row)} as row {index}, where a list of numbers belongs.")
-        if len(row) != len(rows[0]):
-            raise InvalidInput(f"{field} has {len(row)} columns in row {index}, but {len(rows[0])} in row 0.")
+        dim = len(row) if dim is None else dim
+        if len(row) != dim:
+            raise ragged(field, index, len(row), dim)
     # NumPy would take true for 1 and "2" for 2, so look at the types first.
-    if not set(map(type, chain.from_iterable(rows))) <= {float}:
-        for index, row in enumerate(rows):
-            for column, value in enumerate(row):
-                if not (type(value) is float or (type(value) is int and abs(value) <= LARGEST_VALUE)):
-                    raise InvalidInput(
-                        f"{field} has {quoted(value)} in row {index}, column {column}, instead of a number."
-                    )
-    return np.array(rows, dtype=np.float64)
+    if set(map(type, chain.from_iterable(rows))) <= {float, int}:
+        with suppress(OverflowError):
+            return np.array(rows, dtype=np.float64)
+    index, column, value = next(
+        (index, column, value)
+        for index, row in enumerate(rows, first_row)
+        for column, value in enumerate(row)
+        if not (type(value) is float or (type(value) is int and abs(value) <= LARGEST_VALUE))
+    )
+    raise InvalidInput(f"{field} has {quoted(value)} in row {index}, column {column}, instead of a number.")
+
+
+def ragged(field: str, row: int, length: int, dim: int) -> InvalidInput:
+    return InvalidInput(f"{field} has {length} columns in row {row}, but {dim} in row 0.")
 
 
 def _texts(values: Any, field: str, n: int) -> list[Any]:
@@ -118,5 +136,8 @@ def _distinct(ids: list[Any]) -> list[str]:
         if row_id is None:
             raise InvalidInput(f"The id in row {row} is empty. Give every row an id, or none.")
         if first_row.setdefault(row_id, row) != row:
-            raise InvalidInput(f"Duplicate id {quoted(row_id)}, in row {first_row[row_id]} and row {row}.")
+            raise InvalidInput(
+                f"Duplicate id {quoted(row_id)}, in row {first_row[row_id]} and row {row}. "
+                "Give each row its own id, or none: for a file's column, id_column=false."
+            )
     return ids

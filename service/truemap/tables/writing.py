@@ -12,25 +12,35 @@ import orjson
 from truemap.contract.arrays import Floats
 from truemap.contract.meshes import Recipe
 from truemap.contract.sets import Metric
+from truemap.tables.spreadsheets import guarded
 from truemap.tables.table import Table
 
 Columns = Mapping[str, list[str] | list[str | None] | Floats]
 """Columns of text or of numbers, in which None and NaN mean missing."""
 
 CSV_ROWS_AT_ONCE = 10_000
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+VALUES_AT_ONCE = 2**16
+PARQUET_GROUP_VALUES = 2**23
+PARQUET_KEY = b"truemap"
+"""Where a Parquet file's metadata has the metric and the recipe, as JSON."""
 
 
-def set_as_json(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
-    rows = {
-        "ids": table.ids,
-        "labels": table.labels if any(table.labels) else None,
-        # JSON readers make float64, and a float32's shortest digits would give them another number.
-        "vectors": table.vectors.astype(np.float64),
-        "metric": metric,
-        "recipe": recipe and recipe.model_dump(),
-    }
-    return orjson.dumps(rows, option=orjson.OPT_SERIALIZE_NUMPY)
+def set_as_json(table: Table, metric: Metric, recipe: Recipe | None) -> Iterator[bytes]:
+    labels = table.labels if any(table.labels) else None
+    yield b'{"ids":%b,"labels":%b,"vectors":[' % (orjson.dumps(table.ids), orjson.dumps(labels))
+    for rows, numbers in _numbers_as_text(table):
+        yield b"%b[%b]" % (b"," if rows.start else b"", numbers)
+    yield b'],"metric":%b,"recipe":%b}' % (orjson.dumps(metric), orjson.dumps(recipe and recipe.model_dump()))
+
+
+def set_as_csv(table: Table) -> Iterator[bytes]:
+    texts: dict[str, Sequence[str | None]] = {"id": table.ids}
+    if any(table.labels):
+        texts["label"] = table.labels
+    yield ",".join([*texts, *(f"e{dimension}" for dimension in range(table.dim))]).encode() + b"\r\n"
+    for rows, numbers in _numbers_as_text(table):
+        cells = [map(_quoted_cell, column[rows]) for column in texts.values()]
+        yield b"\r\n".join(map(b",".join, zip(*cells, numbers.split(b"],["), strict=True))) + b"\r\n"
 
 
 def set_as_npz(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
@@ -40,6 +50,39 @@ def set_as_npz(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
     if recipe:
         arrays["recipe"] = recipe.model_dump_json()
     return as_npz(arrays)
+
+
+def set_as_parquet(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
+    import pyarrow as pa
+
+    columns = {"id": pa.array(table.ids, pa.string())}
+    if any(table.labels):
+        columns["label"] = pa.array(table.labels, pa.string())
+    columns["vector"] = pa.FixedSizeListArray.from_arrays(table.vectors.ravel(), table.dim)
+    about = orjson.dumps({"metric": metric, "recipe": recipe and recipe.model_dump()})
+    return _parquet_bytes(
+        pa.table(columns, metadata={PARQUET_KEY: about}),
+        row_group_size=max(1, PARQUET_GROUP_VALUES // table.dim),
+        # Vectors neither repeat nor compress, and trying is most of the time.
+        use_dictionary=["label"],
+        compression={"id": "snappy", "label": "snappy"},
+        write_statistics=["id", "label"],
+    )
+
+
+def _numbers_as_text(table: Table) -> Iterator[tuple[slice, bytes]]:
+    """Runs of rows, each written as `1.5,2.0],[3.0,4.5`."""
+    step = max(1, VALUES_AT_ONCE // table.dim)
+    for start in range(0, len(table), step):
+        rows = slice(start, start + step)
+        # Readers of text make float64, and a float32's shortest digits would give them another number.
+        numbers = table.vectors[rows].astype(np.float64)
+        yield rows, orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+
+
+def _quoted_cell(text: str | None) -> bytes:
+    """Always quoted, so that a spreadsheet that splits at semicolons finds no formula within a cell."""
+    return b'"%b"' % guarded(text).replace('"', '""').encode() if text else b""
 
 
 def as_npz(arrays: Mapping[str, Any]) -> bytes:
@@ -67,16 +110,20 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
 
 
 def _cell(value: object) -> object:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe, and NaN is left empty."""
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"
-    return None if value != value else value
+    return guarded(value) if isinstance(value, str) else None if value != value else value
 
 
 def as_parquet(columns: Columns) -> bytes:
-    import pyarrow.parquet  # slow to import, and seldom needed
+    import pyarrow as pa
 
-    table = pyarrow.table({name: pyarrow.array(values, from_pandas=True) for name, values in columns.items()})
+    return _parquet_bytes(
+        pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    )
+
+
+def _parquet_bytes(table: Any, **options: Any) -> bytes:
+    import pyarrow.parquet  # slow to import, and compute processes seldom need it
+
     file = io.BytesIO()
-    pyarrow.parquet.write_table(table, file)
+    pyarrow.parquet.write_table(table, file, **options)
     return file.getvalue()

@@ -1,0 +1,59 @@
+"""Rows that are read a batch at a time, so that a file past a limit is refused before the rest is read."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from truemap.contract.arrays import Floats
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.tables.columns import Roles
+from truemap.tables.validation import check_size, check_unpacked, from_lists, ragged
+
+
+class Gathered:
+    def __init__(self) -> None:
+        self.n = 0
+        self.ids: list[Any] = []
+        self.labels: list[Any] = []
+        self._blocks: list[Floats] = []
+
+    def add(self, block: Floats, ids: Iterable[Any] = (), labels: Iterable[Any] = ()) -> None:
+        self.n += len(block)
+        check_size(self.n, block.shape[1])
+        check_unpacked(self.n * block.shape[1] * block.itemsize)
+        self._blocks.append(block)
+        self.ids += ids
+        self.labels += labels
+
+    def matrix(self) -> Floats:
+        if not self.n:
+            raise InvalidInput("The file has no rows of vectors.")
+        shape = (self.n, self._blocks[0].shape[1])
+        return np.concatenate(self._blocks, out=np.empty(shape, np.result_type(*self._blocks)))
+
+    def fields(self, roles: Roles) -> dict[str, Any]:
+        return roles.fields(self.matrix(), self.ids, self.labels)
+
+    def block_of_json(self, rows: Any, field: str) -> Floats:
+        """The next rows, from parsed JSON."""
+        return from_lists(rows, field, self.n, self._dim())
+
+    def block_of_lists(self, lists: Any, name: str) -> Floats:
+        """The next rows, from an Arrow column of lists."""
+        lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+        dim = self._dim() or int(lengths[0])
+        if (odd := np.flatnonzero(lengths != dim)).size:
+            raise ragged(quoted(name), self.n + odd[0], lengths[odd[0]], dim)
+        return lists.flatten().to_numpy(zero_copy_only=False).reshape(len(lists), dim)
+
+    def _dim(self) -> int | None:
+        return self._blocks[0].shape[1] if self._blocks else None
+
+
+def block_of_columns(batch: Any, names: list[str]) -> Floats:
+    """Arrow columns of one numeric type as rows, with NaN for what is missing."""
+    columns = pa.concat_arrays(batch.select(names).columns)
+    return columns.to_numpy(zero_copy_only=False).reshape(len(names), len(batch)).T

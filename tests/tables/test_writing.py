@@ -1,0 +1,54 @@
+import csv
+import io
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from tests.tables.files import read, rows
+from truemap.tables import writing
+from truemap.tables.validation import upload_of
+
+TEXTS = st.text("'=+-@ \t\r\n,;|\"\\#07.eë[]\u2028\ufeff", min_size=1, max_size=6) | st.sampled_from(
+    ["id", "NA", "Total", "1.5", "[1, 2]"]
+)
+WRITERS = {
+    "csv": lambda table: b"".join(writing.set_as_csv(table)),
+    "json": lambda table: b"".join(writing.set_as_json(table, "cosine", None)),
+    "npz": lambda table: writing.set_as_npz(table, "cosine", None),
+    "parquet": lambda table: writing.set_as_parquet(table, "cosine", None),
+}
+
+
+@st.composite
+def tables(draw):
+    ids = draw(st.lists(TEXTS, min_size=1, max_size=8, unique=True))
+    labels = draw(st.lists(st.none() | TEXTS, min_size=len(ids), max_size=len(ids)))
+    dtype = np.dtype(draw(st.sampled_from(["f2", "f4", "f8", "i1", "u4"])))
+    finite = {"allow_nan": False, "allow_infinity": False}
+    elements = st.floats(-1e150, 1e150) if dtype == "f8" else finite if dtype.kind == "f" else None
+    return upload_of(draw(arrays(dtype, (len(ids), draw(st.integers(1, 4))), elements=elements)), ids, labels)
+
+
+@pytest.mark.parametrize("file_format", WRITERS)
+@given(upload=tables())
+def test_an_export_comes_back_exactly(file_format, upload):
+    with patch.object(writing, "VALUES_AT_ONCE", 5):
+        back = read(WRITERS[file_format](upload.table))
+    assert rows(back) == rows(upload)
+    assert back.metric == (None if file_format == "csv" else "cosine")
+    assert back.table.vectors.dtype == (
+        "f8" if file_format in ("csv", "json") else upload.table.vectors.dtype
+    )
+
+
+def test_a_spreadsheet_sees_no_formula():
+    ids = ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "'=1+1", "'tis", "plain"]
+    shown = ["'=1+1", "'+1", "'-1", "'@A1", "'\t=1", "' =1", "''=1+1", "'tis", "plain"]
+    table = upload_of(-np.ones((len(ids), 1)), ids).table
+    for data in (WRITERS["csv"](table), writing.as_csv({"id": ids, "e0": table.vectors[:, 0]})):
+        assert list(csv.reader(io.StringIO(data.decode())))[1:] == [[text, "-1.0"] for text in shown]
+        assert read(data).table.ids == ids
