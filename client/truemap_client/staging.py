@@ -2,16 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
-from zipfile import BadZipFile
-
-import numpy as np
 
 from truemap_client.errors import ServiceError, TruemapError
-from truemap_client.uploads import VECTOR_SUFFIXES, Source, as_array, names_a_set
+from truemap_client.uploads import FILE_OPTIONS, VECTOR_SUFFIXES, Source, names_a_set
 
 if TYPE_CHECKING:
     from truemap_client.client import Client
@@ -32,20 +29,26 @@ def staged_meshes(
 
 
 @contextmanager
-def staged_copy(client: "Client", copy: Source, source: Source, ids: list[Any] | None) -> Iterator[str]:
-    """The name of a set that holds `copy`. Without ids of its own, it is in the source's row order."""
+def staged_copy(
+    client: "Client", copy: Source, source: Source, ids: list[Any] | None, **options: Any
+) -> Iterator[str]:
+    """The name of a set that holds `copy`. Without ids of its own, it takes the source's, in their order.
+
+    Those of `options` that say how to read the source also apply to a copy in the same format.
+    """
     if names_a_set(copy):
         yield str(copy)
         return
-    (rows, own_ids), in_order = _count_and_ids(client, copy), None
-    if own_ids is None:
-        expected, source_ids = _count_and_ids(client, source)
-        if rows != expected:
-            raise TruemapError(f"The copy has {rows} rows and no ids, but the batch has {expected} rows.")
-        in_order = ids or source_ids
-    with _temporary(client) as name:
-        client.put_set(name, copy, ids=in_order)
-        yield name
+    reading = {option: options.get(option) for option in FILE_OPTIONS}
+    with ExitStack() as stack:
+
+        def stored(vectors: Source, **fields: Any) -> str:
+            name = stack.enter_context(_temporary(client))
+            client._write("PUT", f"/v1/sets/{name}", vectors, fields)
+            return name
+
+        order = source if names_a_set(source) else stored(source, ids=ids, **reading)
+        yield stored(copy, ids_from=order, **(reading if _suffix(copy) == _suffix(source) else {}))
 
 
 @contextmanager
@@ -81,18 +84,5 @@ def _recipe_of(client: "Client", name: str, may_be_missing: bool) -> dict[str, A
     return recipe
 
 
-def _count_and_ids(client: "Client", source: Source) -> tuple[int, list[Any] | None]:
-    if names_a_set(source):
-        ids = client.rows(str(source)).ids
-        return len(ids), ids
-    if not isinstance(source, str | os.PathLike):
-        return len(as_array(source)), None
-    try:
-        loaded = np.load(source, mmap_mode="r")
-        if isinstance(loaded, np.ndarray):
-            return len(loaded), None
-        with loaded:
-            own = loaded["ids"].tolist() if "ids" in loaded else None
-            return len(own or loaded["vectors" if "vectors" in loaded else loaded.files[0]]), own
-    except (BadZipFile, EOFError, IndexError, TypeError, ValueError) as error:
-        raise TruemapError(f"{source!s} is not an .npy or .npz file of vectors: {error}") from None
+def _suffix(source: Source) -> str | None:
+    return Path(source).suffix.lower() if isinstance(source, str | os.PathLike) else None

@@ -4,7 +4,7 @@ import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,11 +14,13 @@ from numpy.typing import ArrayLike
 from truemap_client.errors import TruemapError
 
 Vectors = ArrayLike | os.PathLike[str]
-"""An array or anything like one, or the path of an .npy or .npz file."""
+"""An array or anything like one, or the path of a file of vectors."""
 Source = Vectors | str
 """Vectors, or the name of a stored set."""
 Texts = Iterable[Any] | None
 VECTOR_SUFFIXES = (".npy", ".npz")
+FILE_OPTIONS = ("id_column", "label_column", "vector_columns", "header", "delimiter", "encoding", "metadata")
+PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding")
 BATCH_BYTES = 64 * 2**20
 
 
@@ -35,13 +37,15 @@ def body(source: Source, fields: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     fields = given(fields)
     if names_a_set(source):
         yield {"content": to_json({"set": source, **fields})}
-    else:
-        with _vector_file(source) as file:
-            parts = {
-                name: value if name in ("against", "id_prefix") else to_json(value)
-                for name, value in fields.items()
-            }
-            yield {"files": {"file": file}, "data": parts}
+        return
+    with ExitStack() as stack:
+        files = {"file": stack.enter_context(_vector_file(source))}
+        if "metadata" in fields:
+            files["metadata"] = stack.enter_context(_opened(fields.pop("metadata")))
+        parts = {
+            name: value if name in PLAIN_TEXT_FIELDS else to_json(value) for name, value in fields.items()
+        }
+        yield {"files": files, "data": parts}
 
 
 def given(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -105,12 +109,16 @@ def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[
 
 def _vector_file(vectors: Vectors) -> IO[bytes]:
     if isinstance(vectors, str | os.PathLike):
-        if not Path(vectors).is_file():
-            raise TruemapError(f"There is no file {vectors!s}.")
-        return Path(vectors).open("rb")
+        return _opened(vectors)
     file = io.BytesIO()
     try:
         np.save(file, as_array(vectors), allow_pickle=False)
     except ValueError:
         raise TruemapError("The vectors must hold numbers only, with none missing.") from None
     return file
+
+
+def _opened(path: str | os.PathLike[str]) -> IO[bytes]:
+    if not Path(path).is_file():
+        raise TruemapError(f"There is no file {path!s}.")
+    return Path(path).open("rb")

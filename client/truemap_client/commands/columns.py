@@ -1,0 +1,31 @@
+"""The flags that say how to read a table of vectors."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from truemap_client.uploads import FILE_OPTIONS, given
+
+
+def add_column_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("tables", "Without a header, columns are named 0, 1, 2...")
+    for role, usual in (("id", "id, or a saved index"), ("label", "label or class")):
+        either = group.add_mutually_exclusive_group().add_argument
+        either(f"--{role}-column", metavar="NAME", help=f"the column of {role}s (default: {usual})")
+        either(
+            f"--no-{role}",
+            dest=f"{role}_column",
+            action="store_const",
+            const=False,
+            help=f"no column has {role}s",
+        )
+    add = group.add_argument
+    add("--vector-columns", metavar="A,B|FIRST:LAST", help="a column of lists, or one for each dimension")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    add("--delimiter", type=lambda text: text.replace(r"\t", "\t"), help=r"one of , ; | \t or a space")
+    add("--encoding", help="for text that is not UTF-8 or UTF-16, such as cp1252")
+    add("--metadata", type=Path, metavar="FILE", help="ids and labels, as for TensorBoard's Projector")
+
+
+def column_options(options: argparse.Namespace) -> dict[str, Any]:
+    return given({name: getattr(options, name) for name in FILE_OPTIONS})
