@@ -3,8 +3,9 @@
 import io
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist, pdist
 
+from tests.space.clouds import brute_force_order as brute_force_order
 from truemap.analysis.check import check
 from truemap.analysis.report import report
 from truemap.analysis.screening import Catalogue
@@ -39,14 +40,6 @@ def npz(**arrays):
     file = io.BytesIO()
     np.savez(file, **arrays)
     return file.getvalue()
-
-
-def brute_force_order(points):
-    """For each point the others by distance, with ties to 30 bits going to the lower index."""
-    mantissa, exponent = np.frexp(squareform(pdist(points, "sqeuclidean")))
-    distances = np.ldexp(np.floor(mantissa * 2**31 + 0.5), exponent)
-    np.fill_diagonal(distances, np.inf)
-    return np.argsort(distances, axis=1, kind="stable")[:, :-1]
 
 
 def sammon_stress(original, layout):

@@ -100,7 +100,7 @@ def renders(count):
 def stock_pixels(images):
     import torch
 
-    from truemap.meshes.encode import DEVIATION, MEAN
+    from truemap.meshes.dinov2 import DEVIATION, MEAN
 
     return ((torch.tensor(images) / 255 - torch.tensor(MEAN)) / torch.tensor(DEVIATION)).permute(0, 3, 1, 2)
 

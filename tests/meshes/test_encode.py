@@ -1,10 +1,12 @@
 from typing import get_args
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
 from transformers import AutoModel
 
+from tests.gpu.stock import stock_vectors
 from tests.meshes.shapes import bottle, chair, table
 from truemap.contract.errors import TruemapError, Unavailable
 from truemap.contract.meshes import MODELS, Pose, Recipe
@@ -29,12 +31,7 @@ def views():
 
 @pytest.fixture(scope="module")
 def stock(views):
-    network = AutoModel.from_pretrained(MODEL, revision=MODELS[MODEL].revision)
-    pixels = (views.reshape(-1, 224, 224, 3) / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
-    with torch.inference_mode():
-        states = network(torch.tensor(pixels).float().permute(0, 3, 1, 2)).last_hidden_state
-    means = states[:, 0].numpy().reshape(len(views), 8, -1).mean(axis=1)
-    return means / np.linalg.norm(means, axis=1, keepdims=True)
+    return stock_vectors(AutoModel.from_pretrained(MODEL, revision=MODELS[MODEL].revision), views)
 
 
 def test_vectors_agree_with_stock_transformers(encoder, views, stock):
@@ -44,20 +41,11 @@ def test_vectors_agree_with_stock_transformers(encoder, views, stock):
     assert (vectors * stock).sum(axis=1).min() >= 0.999
 
 
-def test_a_cpu_without_bfloat16_is_exact(monkeypatch, views, stock):
+def test_a_cpu_without_bfloat16_is_exact_and_logged_once(monkeypatch, caplog, views, stock):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     np.testing.assert_allclose(Encoder(MODEL).encode(views[:1]), stock[:1], atol=1e-5)
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
-def test_cuda_agrees_with_stock_transformers(monkeypatch, views, stock, dtype):
-    monkeypatch.setattr(encode, "_fastest_dtype", lambda _: dtype)
-    encoder = Encoder(MODEL)
-    assert encoder.device == "cuda"
-    assert (encoder.encode(views) * stock).sum(axis=1).min() >= 0.999
+    assert caplog.messages == ["No CUDA device was found, so meshes are encoded on the CPU"]
 
 
 def test_a_vector_does_not_depend_on_its_batch(encoder, views):
@@ -67,10 +55,12 @@ def test_a_vector_does_not_depend_on_its_batch(encoder, views):
     assert encoder.encode(views[:0]).shape == (0, 384)
 
 
-def test_overflow_is_an_error(monkeypatch, encoder, views):
-    monkeypatch.setattr(encoder, "_positions", encoder._positions * torch.inf)
-    with pytest.raises(TruemapError, match="not finite"):
-        encoder.encode(views[:1])
+@pytest.mark.parametrize(("fault", "status"), [(FloatingPointError, 500), (MemoryError, 503)])
+def test_a_fault_of_the_device_reaches_the_user(monkeypatch, encoder, views, fault, status):
+    monkeypatch.setattr(encoder._inference, "vectors", Mock(side_effect=fault("the cause")))
+    with pytest.raises(TruemapError, match="the cause") as raised:
+        encoder.encode(views)
+    assert raised.value.status == status
 
 
 @pytest.mark.usefixtures("encoder")
@@ -81,12 +71,24 @@ def test_cached_weights_load_without_a_network(monkeypatch):
 
 
 def test_missing_weights_name_the_cause(monkeypatch):
-    def refuse(*_, **__):
-        raise OSError("no route to the hub")
-
-    monkeypatch.setattr("transformers.Dinov2Model.from_pretrained", refuse)
-    with pytest.raises(Unavailable, match="no route to the hub"):
+    monkeypatch.setattr(encode, "hf_hub_download", Mock(side_effect=OSError("no route to the hub")))
+    with pytest.raises(Unavailable, match=r"no route to the hub.*--model-dir"):
         Encoder(MODEL)
+
+
+@pytest.mark.parametrize("within", ["", "dinov2-small"])
+def test_a_folder_serves_only_the_pinned_weights(monkeypatch, tmp_path, encoder, views, within):
+    weights, copy = encode._from_hub(MODEL).read_bytes(), tmp_path / within / "model.safetensors"
+    monkeypatch.delattr(encode, "hf_hub_download")
+    with pytest.raises(Unavailable, match="No such file"):
+        Encoder(MODEL, tmp_path)
+    copy.parent.mkdir(exist_ok=True)
+    copy.write_bytes(weights[:-1] + bytes([weights[-1] ^ 1]))
+    monkeypatch.setenv("TRUEMAP_MODEL_DIR", str(tmp_path))
+    with pytest.raises(Unavailable, match=f"not hold the weights.*{MODELS[MODEL].revision}"):
+        Encoder(MODEL)
+    copy.write_bytes(weights)
+    np.testing.assert_array_equal(Encoder(MODEL).encode(views[:1]), encoder.encode(views[:1]))
 
 
 @pytest.mark.parametrize("pose", get_args(Pose))

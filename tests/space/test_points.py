@@ -1,22 +1,14 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from tests.cases import brute_force_order
-from truemap.space import cuda
+from tests.space.clouds import KINDS
 from truemap.space import points as points_module
 from truemap.space.points import Points
 from truemap.space.products import gram
-
-KINDS = {
-    "gaussian": lambda rng, n, dim: rng.standard_normal((n, dim)),
-    "many ties": lambda rng, n, dim: rng.integers(0, 3, (n, dim)).astype(float),
-    "far clusters": lambda rng, n, dim: rng.standard_normal((n, dim)) + 1e6 * rng.integers(0, 2, (n, 1)),
-    "mixed scales": lambda rng, n, dim: rng.standard_normal((n, dim)) * 2.0 ** rng.integers(-4, 5, (n, 1)),
-}
 
 
 @given(
@@ -63,17 +55,3 @@ def test_a_large_graph_is_nearly_right_and_no_score_sees_it(shared, monkeypatch)
     found = points.graph(30).indices[rows]
     assert 0.95 < np.mean([np.isin(*each).mean() for each in zip(true, found, strict=True)]) < 1
     assert np.array_equal(points.neighbors(rows, 30).indices, true)
-
-
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_torch_device_gives_the_same_answers(rng, monkeypatch, kind, device):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("no CUDA device")
-    array, rows = KINDS[kind](rng, 2000, 48), np.arange(0, 2000, 50)
-    targets = (rows[:, None] + rng.integers(1, 2000, (40, 10))).astype(np.int32) % 2000
-    monkeypatch.setattr(cuda, "device_for", lambda numbers: device)
-    points, order = Points.framed(array), brute_force_order(Points.framed(array).array)[rows]
-    assert np.array_equal(points.neighbors(rows, 8).indices, order[:, :8])
-    assert np.array_equal(np.take_along_axis(order, points.ranks(rows, targets) - 1, axis=1), targets)
-    np.testing.assert_allclose(points.distances(rows), cdist(points.array[rows], points.array), rtol=1e-3)

@@ -13,11 +13,21 @@ Change = Literal["rotated", "rescaled", "rounded", "decimated", "noised"]
 class Model(NamedTuple):
     revision: str
     dim: int
+    sha256: str
+    """Of that revision's `model.safetensors`."""
 
 
 MODELS: dict[ModelName, Model] = {
-    "facebook/dinov2-base": Model("f9e44c814b77203eaa57a6bdbbd535f21ede1415", 768),
-    "facebook/dinov2-small": Model("ed25f3a31f01632728cabb09d1542f84ab7b0056", 384),
+    "facebook/dinov2-base": Model(
+        "f9e44c814b77203eaa57a6bdbbd535f21ede1415",
+        768,
+        "d73036b56966966d07975d696bde331762f37297e2f095de8cea0040c3aa0841",
+    ),
+    "facebook/dinov2-small": Model(
+        "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+        384,
+        "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    ),
 }
 
 RECIPE_VERSION = 1
