@@ -677,7 +677,8 @@ paths:
                   items:
                     type: string
                     format: binary
-                  description: OFF, OBJ, STL, PLY or GLB files, or zip or tar archives of them.
+                  description: OFF, OBJ, STL, PLY, glTF, GLB, Draco, 3MF or COLLADA files, the files that a glTF
+                    file names, or zip or tar archives of them.
                 names:
                   type: array
                   items:
@@ -3042,13 +3043,18 @@ components:
         mesh_bytes:
           type: integer
           title: Mesh Bytes
-          description: The size of one mesh file.
+          description: The size of one mesh file, with a glTF file's buffers, and of a 3MF file's models once unpacked.
           default: 1073741824
         faces:
           type: integer
           title: Faces
           description: Triangles in one mesh, after instancing.
           default: 20000000
+        scene_items:
+          type: integer
+          title: Scene Items
+          description: Nodes in one mesh's scene, after instancing; also JSON values in glTF, and XML tags in COLLADA.
+          default: 5000000
         mesh_seconds:
           type: integer
           title: Mesh Seconds

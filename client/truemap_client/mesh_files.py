@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from truemap_client.errors import TruemapError
+from truemap_client.gltf import buffers_of
 from truemap_client.uploads import BATCH_BYTES
 
 Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
@@ -48,14 +49,22 @@ def is_mesh(path: str, suffixes: Collection[str]) -> bool:
 
 
 def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
+    """The files of each request. A glTF file's buffers go in the same one."""
+    buffers = {name: buffers_of(name, path) for name, path in files.items()}
+    carried = {path.resolve() for each in buffers.values() for path in each.values()}
     batch: dict[str, Path] = {}
     size = 0
     for name, path in files.items():
-        if batch and (len(batch) == BATCH_FILES or size + path.stat().st_size > BATCH_BYTES):
+        if carried and path.resolve() in carried:
+            continue
+        group = {name: path, **buffers[name]}
+        added = sum(each.stat().st_size for each in group.values())
+        clashes = any(batch.get(key, each) != each for key, each in group.items())
+        if batch and (len(batch) >= BATCH_FILES or size + added > BATCH_BYTES or clashes):
             yield batch
             batch, size = {}, 0
-        batch[name] = path
-        size += path.stat().st_size
+        batch |= group
+        size += added
     yield batch
 
 

@@ -1,11 +1,12 @@
 import io
-import zipfile
 
 import numpy as np
 import pytest
 import trimesh
 from PIL import Image
 
+from tests.meshes.scenes import gltf_and_buffer
+from tests.meshes.shapes import FILES, zipped
 from tests.service import SMALL_MODEL
 
 
@@ -16,14 +17,6 @@ def box(*extents, file_type="off"):
 
 def parts(files):
     return [("files", item) for item in files.items()]
-
-
-def zipped(files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as opened:
-        for path, data in files.items():
-            opened.writestr(path, data)
-    return archive.getvalue()
 
 
 def test_every_format_gives_one_vector_and_a_bad_file_fails_alone(service, name):
@@ -120,3 +113,17 @@ def test_more_files_than_a_stock_form_allows(service, name):
 def test_bad_options_are_refused_at_once(http, name, query, data, cause):
     answer = http.post(f"/v1/sets/{name}/meshes?{query}", files=parts({"a.off": b"OFF"}), data=data)
     assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
+
+
+def test_a_gltf_file_takes_its_side_files_from_the_other_parts(service, http, name):
+    scene, buffer = gltf_and_buffer("data/wedge.bin", images=[{"uri": "wood.png"}])
+    files = {"wood.png": b"PNG", "data/wedge.bin": buffer, "a.gltf": scene, "b/a.gltf": scene, "c.bin": b"1"}
+    files |= {f"{kind}-{file}": data for kind, (file, data) in FILES.items() if kind in ("drc", "3mf", "dae")}
+    job = http.post(f"/v1/sets/{name}/meshes", files=parts(files)).json()
+    missing, stray = job["result"]["failed"]
+    assert (missing["id"], stray["id"]) == ("b/a.gltf", "c.bin")
+    assert "'data/wedge.bin', which is missing" in missing["detail"]
+    vectors = np.array(http.get(f"/v1/sets/{name}/vectors").json()["vectors"])
+    assert (len(vectors), (vectors @ vectors.T).min() > 0.999) == (4, True)
+    http.delete(f"/v1/jobs/{job['id']}")  # and with it the parts
+    assert http.get(f"/v1/sets/{name}/renders.png?id=a.gltf").status_code == 200

@@ -1,7 +1,11 @@
 """Small meshes, and their files, for the tests of this folder."""
 
 import struct
+import zipfile
+from functools import partial
+from io import BytesIO
 
+import DracoPy
 import numpy as np
 import trimesh
 
@@ -70,3 +74,40 @@ def polygon_file(kind, vertices, polygons):
     rows = [struct.pack(f"{kind}3d", *vertex) for vertex in vertices]
     rows += [struct.pack(f"{kind}B{len(polygon)}i", len(polygon), *polygon) for polygon in polygons]
     return "a.ply", header + b"".join(rows)
+
+
+def triangles(mesh, digits=9):
+    """Equal for meshes that differ only in the order of their faces and corners."""
+    return sorted(map(sorted, mesh.vertices.round(digits)[mesh.faces].tolist()))
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for path, data in files.items():
+            archive.writestr(path, data)
+    return buffer.getvalue()
+
+
+def embedded_gltf(mesh):
+    return to_trimesh(mesh).scene().export(file_type="gltf", embed_buffers=True)["model.gltf"]
+
+
+def draco(mesh, **options):
+    return DracoPy.encode(mesh.vertices, mesh.faces, **{"quantization_bits": 20} | options)
+
+
+WRITERS = {
+    **{kind: (f"a.{kind}", partial(exported, file_type=kind)) for kind in ("off", "obj", "ply", "stl")},
+    "text ply": ("a.ply", lambda mesh: to_trimesh(mesh).export(file_type="ply", encoding="ascii")),
+    "text stl": ("a.stl", partial(exported, file_type="stl_ascii")),
+    "gltf": ("a.gltf", embedded_gltf),
+    "drc": ("a.drc", draco),
+    **{kind: (f"a.{kind}", partial(exported, file_type=kind)) for kind in ("glb", "3mf", "dae")},
+}
+"""For each format, a file name and a library's writer."""
+FILES = {
+    **{kind: (name, write(WEDGE)) for kind, (name, write) in WRITERS.items()},
+    **{kind: polygon_file(kind, WEDGE.vertices, WEDGE.faces) for kind in ["off", "obj", "ply", "<", ">"]},
+}
+"""The wedge in every format."""

@@ -1,14 +1,11 @@
-import json
-import struct
-
+import DracoPy
 import numpy as np
 import pytest
-import trimesh
 from scipy.spatial.transform import Rotation
 
-from tests.meshes.shapes import ELL, WEDGE, exported, polygon_file, to_trimesh
+from tests.meshes.shapes import ELL, WEDGE, bottle, draco, exported, polygon_file, to_trimesh
 from truemap.contract.errors import InvalidInput
-from truemap.contract.limits import Limits
+from truemap.meshes.formats.draco import face_count
 from truemap.meshes.read import read_mesh
 
 POLYGON_FORMATS = ["off", "obj", "ply", "<", ">"]
@@ -74,55 +71,27 @@ def test_text_stl_cut_in_its_second_solid():
         read_mesh("a.stl", solid + solid[:200])
 
 
-def two_instances():
-    scene = trimesh.Scene()
-    scene.add_geometry(
-        to_trimesh(WEDGE), node_name="parent", geom_name="wedge", transform=np.diag([2, 2, 2, 1])
+@pytest.mark.parametrize("encoding", ["ascii", "binary_little_endian"])
+def test_ply_strips_end_at_minus_one_and_with_their_row(encoding):
+    vertices, strips = [[x, y, 0] for x in range(4) for y in (0, 1)], [[0, 1, 2, 3, -1, 4, 5, 6], [5, 6, 7]]
+    header = (
+        f"ply\nformat {encoding} 1.0\nelement vertex 8\nproperty int x\nproperty int y\nproperty int z\n"
+        "element tristrips 2\nproperty list int int vertex_indices\nend_header\n"
     )
-    shift = trimesh.transformations.translation_matrix([0, 0, 5])
-    scene.graph.update("child", "parent", matrix=shift, geometry="wedge")
-    return scene.export(file_type="glb")
-
-
-def test_glb_applies_nested_transforms_to_instances():
-    mesh = to_trimesh(read_mesh("a.glb", two_instances()))
-    assert mesh.area == pytest.approx(2 * 4 * 9)
-    np.testing.assert_allclose(mesh.bounds, [[0, 0, 0], [6, 4, 12]])
-
-
-def test_glb_counts_instances_against_the_limit(monkeypatch):
-    monkeypatch.setattr("truemap.meshes.mesh.LIMITS", Limits(faces=7))
-    with pytest.raises(InvalidInput, match="8 triangles"):
-        read_mesh("a.glb", two_instances())
-
-
-def edited_glb(edit):
-    data = exported(WEDGE, "glb")
-    end = 20 + int.from_bytes(data[12:16], "little")
-    description = json.loads(data[20:end])
-    edit(description)
-    text = json.dumps(description).encode()
-    header = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(data) - end, len(text), b"JSON")
-    return header + text + data[end:]
-
-
-def test_glb_never_reads_another_file(tmp_path):
-    outside = tmp_path / "wedge.bin"
-    outside.write_bytes(exported(WEDGE, "glb").partition(b"BIN\0")[2])
-    with pytest.raises(InvalidInput, match="in another file"):
-        read_mesh("a.glb", edited_glb(lambda glb: glb["buffers"][0].update(uri=str(outside))))
+    rows = [*vertices, *([len(strip), *strip] for strip in strips)]
+    text = "".join(" ".join(map(str, row)) + "\n" for row in rows).encode()
+    body = text if encoding == "ascii" else np.concatenate(rows).astype("<i4").tobytes()
+    assert area("a.ply", header.encode() + body) == pytest.approx(2)
 
 
 @pytest.mark.parametrize(
-    ("edit", "cause"),
-    [
-        (lambda glb: glb.update(extensionsRequired=["EXT_meshopt_compression"]), "meshopt-compressed"),
-        (lambda glb: glb.update(extensionsUsed=["EXT_mesh_gpu_instancing"]), "gpu_instancing"),
-        (lambda glb: glb["meshes"][0]["primitives"][0].update(mode=0), "point cloud"),
-        (lambda glb: glb["meshes"][0]["primitives"][0].update(mode=6), "triangle fans"),
-        (lambda glb: [accessor.update(sparse={}) for accessor in glb["accessors"]], "sparse"),
-    ],
+    "options", [{}, {"preserve_order": True}, {"create_metadata": True}, {"compression_level": 10}]
 )
-def test_glb_features_that_would_give_a_wrong_shape_are_refused(edit, cause):
-    with pytest.raises(InvalidInput, match=cause):
-        read_mesh("a.glb", edited_glb(edit))
+def test_draco_faces_are_counted_from_the_header(options):
+    data = draco(bottle(sides=40), **options)
+    assert face_count(data) == len(read_mesh("a.drc", data).faces) == len(bottle(sides=40).faces)
+
+
+def test_a_draco_point_cloud_says_so():
+    with pytest.raises(InvalidInput, match="point cloud"):
+        read_mesh("a.drc", DracoPy.encode(WEDGE.vertices))

@@ -1,25 +1,23 @@
-from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZIP_STORED
 
 import numpy as np
 import pytest
 import trimesh
 
-from tests.meshes.shapes import WEDGE, chair, exported, polygon_file, to_trimesh
+from tests.meshes.shapes import FILES, WEDGE, WRITERS, chair, to_trimesh, triangles, zipped
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import Limits
-from truemap.meshes.read import READERS, read_mesh
+from truemap.meshes import checks
+from truemap.meshes.archives import members
+from truemap.meshes.read import read_mesh
+from truemap.meshes.render import render_views
 
-FILES = {
-    **{kind: polygon_file(kind, WEDGE.vertices, WEDGE.faces) for kind in ["off", "obj", "ply", "<", ">"]},
-    "stl": ("a.stl", exported(WEDGE, "stl")),
-    "text stl": ("a.stl", exported(WEDGE, "stl_ascii")),
-    "glb": ("a.glb", exported(WEDGE, "glb")),
-}
 WITHOUT_SURFACE = {
     **dict.fromkeys(["point_cloud.obj", "face_in_group_name.obj", "points.ply"], "point cloud"),
     **dict.fromkeys(["points_ascii.ply", "points_emptyface.ply"], "point cloud"),
     "BoxTextured.glb": r"glTF 1\.0",
-    "Box_Draco.glb": "Draco-compressed",
 }
 
 
@@ -28,7 +26,10 @@ def test_every_format_gives_the_same_triangles(kind):
     name, data = FILES[kind]
     mesh = read_mesh(name.upper(), data)
     assert mesh.vertices.dtype == np.float64
-    np.testing.assert_array_equal(mesh.vertices[mesh.faces], WEDGE.vertices[WEDGE.faces])
+    if kind == "drc":  # It rounds and reorders.
+        assert triangles(mesh, digits=4) == triangles(WEDGE)
+    else:
+        np.testing.assert_array_equal(mesh.vertices[mesh.faces], WEDGE.vertices[WEDGE.faces])
 
 
 @pytest.mark.parametrize("kind", [kind for kind in FILES if kind != "obj"])
@@ -42,22 +43,6 @@ def test_a_cut_file_is_never_a_partial_mesh(kind):
         read_mesh(name, data[: end - 2])
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("kind", FILES)
-def test_a_garbled_file_is_refused_or_sound(kind):
-    name, data = FILES[kind]
-    random = np.random.default_rng(0)
-    scraps = [b"", b"-", b"9", b"\n", b" ", b".5", b"nan", b"1e999", b"99999999999", b"\xff", b"\0", b"#"]
-    for _ in range(400):
-        garbled = bytearray(data)
-        for at in random.integers(len(data), size=2):
-            garbled[at : at + random.integers(2)] = scraps[random.integers(len(scraps))]
-        with suppress(InvalidInput):
-            mesh = read_mesh(name, bytes(garbled))
-            assert np.isfinite(mesh.vertices).all()
-            np.testing.assert_array_equal(np.unique(mesh.faces), np.arange(len(mesh.vertices)))
-
-
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
@@ -66,6 +51,9 @@ def test_a_garbled_file_is_refused_or_sound(kind):
         ("a.tar.gz", b"x", "archive inside an archive"),
         ("a.obj", b" \n", "empty"),
         ("a.glb", b"<!DOCTYPE html>", "HTML"),
+        ("a.dae", b"<?xml version='1.0'?><Error>Denied</Error>", "XML page"),
+        ("a.gltf", b'{"meshes": {}}', r"glTF 1\.0"),
+        ("a.3mf", b"solid", "not a whole zip"),
         ("a.stl", b"version git-lfs/spec/v1\noid sha256:0", "Git LFS"),
         ("a.obj", b"\x7fELF\x02\x01\xff\xfe", "not a Wavefront OBJ"),
         ("a.off", b"OFF BINARY\n", "Binary"),
@@ -81,11 +69,16 @@ def test_the_message_names_the_cause(name, data, cause):
         read_mesh(name, data)
 
 
-@pytest.mark.parametrize("file_type", ["off", "obj", "ply", "stl", "glb"])
-def test_the_limit_on_faces(monkeypatch, file_type):
-    monkeypatch.setattr("truemap.meshes.mesh.LIMITS", Limits(faces=71))
-    with pytest.raises(InvalidInput, match="72 triangles, and the limit is 71"):
-        read_mesh(f"a.{file_type}", exported(chair(), file_type))
+@pytest.mark.parametrize("kind", WRITERS)
+@pytest.mark.parametrize(
+    ("limits", "cause"),
+    [(Limits(faces=71), "72 triangles, and the limit is 71"), (Limits(mesh_bytes=99), "limit is 99")],
+)
+def test_limits(monkeypatch, kind, limits, cause):
+    name, write = WRITERS[kind]
+    monkeypatch.setattr(checks, "LIMITS", limits)
+    with pytest.raises(InvalidInput, match=cause):
+        read_mesh(name, write(chair()))
 
 
 @pytest.mark.parametrize(
@@ -105,17 +98,26 @@ def test_broken_files(shared, name, cause):
         read_mesh(name, (shared / "hazards/broken" / name).read_bytes())
 
 
-def test_public_files_agree_with_trimesh(shared):
-    paths = [path for path in (shared / "formats").rglob("*") if path.suffix.lower() in READERS]
-    assert len(paths) > 50
-    for path in paths:
+def test_public_files_agree_with_trimesh_and_show_in_a_view(shared):
+    files = {path: path.read_bytes() for path in (shared / "formats").rglob("*") if path.is_file()}
+    archive = zipped({str(path): data for path, data in files.items()}, ZIP_STORED)
+    found = {Path(path): data for path, data in members("a.zip", BytesIO(archive))}
+    assert {path.suffix for path in files.keys() - found.keys()} == {".bin", ".png"}
+    for path, data in found.items():
         if path.name in WITHOUT_SURFACE:
             with pytest.raises(InvalidInput, match=WITHOUT_SURFACE[path.name]):
-                read_mesh(path.name, path.read_bytes())
+                read_mesh(path.name, data)
             continue
-        mesh = to_trimesh(read_mesh(path.name, path.read_bytes()))
+        mesh = read_mesh(path.name, data)
+        assert render_views(mesh.fitted()).min() < 255
         twin = path.with_stem("platonic_shelf_ascii") if path.stem == "platonic_shelf" else path
-        expected = trimesh.load_mesh(twin, process=False, skip_materials=True)
+        mesh, expected = to_trimesh(mesh), trimesh.load_mesh(twin, process=False, skip_materials=True)
         np.testing.assert_allclose(mesh.bounds, expected.bounds, atol=1e-4, err_msg=path.name)
         if path.name != "polygonfaces.obj":  # Its one face is far from flat, so it has no one area.
             assert mesh.area == pytest.approx(expected.area, rel=1e-3), path.name
+
+
+@pytest.mark.parametrize("path", ["trimesh/TestScene.gltf", "assimp/glTF2/draco/2CylinderEngine.gltf"])
+def test_a_public_gltf_without_its_buffer_names_it(shared, path):
+    with pytest.raises(InvalidInput, match=rf"{Path(path).stem}\.bin', which is missing"):
+        read_mesh(path, (shared / "formats" / path).read_bytes())

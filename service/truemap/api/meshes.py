@@ -31,7 +31,8 @@ MESH_FORM = {
         "files": {
             "type": "array",
             "items": openapi.FILE,
-            "description": "OFF, OBJ, STL, PLY or GLB files, or zip or tar archives of them.",
+            "description": "OFF, OBJ, STL, PLY, glTF, GLB, Draco, 3MF or COLLADA files, the files that a "
+            "glTF file names, or zip or tar archives of them.",
         },
         "names": {
             "type": "array",

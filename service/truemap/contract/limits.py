@@ -23,9 +23,11 @@ class Limits(Schema):
     archive_bytes: int = 32 * 2**30
     """The size of an archive once unpacked."""
     mesh_bytes: int = 2**30
-    """The size of one mesh file."""
+    """The size of one mesh file, with a glTF file's buffers, and of a 3MF file's models once unpacked."""
     faces: int = 20_000_000
     """Triangles in one mesh, after instancing."""
+    scene_items: int = 5_000_000
+    """Nodes in one mesh's scene, after instancing; also JSON values in glTF, and XML tags in COLLADA."""
     mesh_seconds: int = 300
     """Time to read and render one mesh."""
 

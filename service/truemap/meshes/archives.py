@@ -1,4 +1,4 @@
-"""The mesh files in a zip or tar archive, one at a time and in memory."""
+"""The mesh files in a zip or tar archive, one at a time and each complete in itself."""
 
 import lzma
 import stat
@@ -7,32 +7,47 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import PurePosixPath
-from typing import BinaryIO, NamedTuple
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
+from truemap.contract.progress import Progress, silent
+from truemap.meshes import zips
+from truemap.meshes.checks import check_byte_count
+from truemap.meshes.side_files import GLTF, SideFiles, folded, named_files
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
-READABLE = (".off", ".obj", ".stl", ".ply", ".glb")
+READABLE = (".off", ".obj", ".stl", ".ply", ".glb", ".gltf", ".drc", ".3mf", ".dae")
 # Yielded although nothing reads them, so that they fail visibly instead of vanishing.
 UNREADABLE = (
-    *(".3dm", ".3ds", ".3mf", ".abc", ".amf", ".blend", ".dae", ".drc", ".dxf", ".fbx", ".gltf", ".ifc"),
-    *(".iges", ".igs", ".lwo", ".max", ".msh", ".sldprt", ".skp", ".step", ".stp", ".usd", ".usda"),
-    *(".usdc", ".usdz", ".vrml", ".vtk", ".vtp", ".wrl", ".x3d", ".7z", ".bz2", ".gz", ".rar", ".xz", ".zst"),
+    *(".3dm", ".3ds", ".abc", ".amf", ".blend", ".dxf", ".fbx", ".ifc", ".iges", ".igs", ".lwo", ".max"),
+    *(".msh", ".sldprt", ".skp", ".step", ".stp", ".usd", ".usda", ".usdc", ".usdz", ".vrml", ".vtk"),
+    *(".vtp", ".wrl", ".x3d", ".7z", ".bz2", ".gz", ".rar", ".xz", ".zst"),
 )
 # RuntimeError is how zipfile reports a password or an unknown compression.
 DAMAGE = (
     *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, RuntimeError, ValueError),
+    *(EOFError, OSError, OverflowError, RuntimeError, ValueError),
 )
+TAR_METADATA = (tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK, b"x", b"X", b"g")
+TAR_METADATA_BYTES = 2**20
+
+Content = bytes | InvalidInput
+"""A file's bytes, or the reason that they cannot be had."""
 
 
 class Entry(NamedTuple):
     path: str
     size: int
     is_file: bool
-    read: Callable[[], bytes | InvalidInput]
+    read: Callable[[], bytes]
+
+    def checked(self) -> bytes:
+        check_byte_count(self.size)
+        return self.read()
 
 
 def is_archive(name: str) -> bool:
@@ -45,65 +60,124 @@ def folder_label(path: str) -> str | None:
     return next((name for name in folders if name.lower() not in ("train", "test", "/", "..")), None)
 
 
-def members(name: str, file: BinaryIO) -> Iterator[tuple[str, bytes | InvalidInput]]:
-    """Each mesh file's path, with its content or the reason that it cannot be had. `file` must be seekable.
-
-    Damage to the archive as a whole raises where it is found, which may be after the last file.
-    """
-    entries = _zip_entries(file) if name.lower().endswith(".zip") else _tar_entries(file)
-    unpacked, found = 0, False
+def content_of(read: Callable[[], bytes]) -> Content:
     try:
-        for count, entry in enumerate(entries, 1):
-            unpacked += entry.size
-            _check_limits(name, count, unpacked)
-            path = PurePosixPath(entry.path.replace("\\", "/"))
-            if entry.is_file and _is_wanted(path):
-                found = True
-                yield str(path), entry.read() if entry.size <= LIMITS.mesh_bytes else _too_large(entry)
+        return read()
+    except InvalidInput as error:
+        return error
+
+
+def members(name: str, file: BinaryIO, progress: Progress = silent) -> Iterator[tuple[str, Content]]:
+    """Each mesh file's path and content. `file` must be seekable.
+
+    An archive that is damaged or past a limit raises before its first file.
+    """
+    waiting, named = _survey(name, file, progress)
+    # A compressed tar is quick to read only in order, so glTF files and their buffers wait on disk.
+    with TemporaryDirectory() as folder:
+        set_aside = []
+        for index, entry in enumerate(_files(name, file, progress)):
+            if entry.path in waiting or folded(entry.path) in named:
+                set_aside.append((entry.path, _set_aside(entry, Path(folder, str(index)))))
+            if _is_mesh(entry.path) and entry.path not in waiting:
+                yield entry.path, content_of(entry.checked)
+        side_files = SideFiles(set_aside)
+        for path, read in set_aside:
+            if path in waiting:
+                yield path, content_of(partial(side_files.joined, path, read))
+
+
+def _survey(name: str, file: BinaryIO, progress: Progress) -> tuple[set[str], set[str]]:
+    """The paths of the glTF files that name other files, and the folded paths that they name."""
+    waiting, named, found = set(), set(), False
+    for entry in _files(name, file, progress):
+        found |= _is_mesh(entry.path)
+        if _is_mesh(entry.path) and entry.path.lower().endswith(GLTF):
+            content = content_of(entry.checked)
+            if isinstance(content, bytes) and (buffers := named_files(entry.path, content)):
+                waiting.add(entry.path)
+                named |= buffers
+    if not found:
+        raise InvalidInput(f"The archive {quoted(name)} holds no mesh file ({', '.join(READABLE)}).")
+    return waiting, named
+
+
+def _is_mesh(path: str) -> bool:
+    """By its name. Textures, READMEs and hidden files are not."""
+    parts = PurePosixPath(path).parts
+    hidden = any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in parts)
+    return not hidden and path.lower().endswith(READABLE + UNREADABLE + ARCHIVES)
+
+
+def _set_aside(entry: Entry, place: Path) -> Callable[[], bytes]:
+    content = content_of(entry.checked)
+    if isinstance(content, bytes):
+        place.write_bytes(content)
+        return place.read_bytes
+
+    def refuse() -> bytes:
+        raise content
+
+    return refuse
+
+
+def _files(name: str, file: BinaryIO, progress: Progress) -> Iterator[Entry]:
+    file.seek(0)
+    entries = _zip_entries(file) if name.lower().endswith(".zip") else _tar_entries(file)
+    unpacked = 0
+    for count, entry in enumerate(_undamaged(name, entries), 1):
+        progress("unpacking", 0.0)
+        unpacked += entry.size
+        if count > LIMITS.files:
+            raise InvalidInput(
+                f"The archive {quoted(name)} has more than {LIMITS.files:,} entries. Split it."
+            )
+        if unpacked > LIMITS.archive_bytes:
+            raise InvalidInput(
+                f"The archive {quoted(name)} unpacks to more than {LIMITS.archive_bytes:,} bytes. Split it."
+            )
+        if entry.is_file:
+            yield Entry(str(PurePosixPath(entry.path)), entry.size, True, partial(_unpacked, entry))
+
+
+def _undamaged(name: str, entries: Iterator[Entry]) -> Iterator[Entry]:
+    try:
+        yield from entries
     except DAMAGE as error:
         cause = quoted(str(error).partition("\n")[0])
         raise InvalidInput(
             f"The archive {quoted(name)} is damaged or truncated ({cause}). Pack and send it again."
         ) from error
-    if not found:
-        raise InvalidInput(f"The archive {quoted(name)} holds no mesh file ({', '.join(READABLE)}).")
 
 
-def _is_wanted(path: PurePosixPath) -> bool:
-    hidden = any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in path.parts)
-    return not hidden and path.name.lower().endswith(READABLE + UNREADABLE + ARCHIVES)
-
-
-def _check_limits(name: str, count: int, unpacked: int) -> None:
-    if count > LIMITS.files:
-        raise InvalidInput(f"The archive {quoted(name)} has more than {LIMITS.files:,} entries. Split it.")
-    if unpacked > LIMITS.archive_bytes:
-        raise InvalidInput(
-            f"The archive {quoted(name)} unpacks to more than {LIMITS.archive_bytes:,} bytes. Split it."
-        )
-
-
-def _too_large(entry: Entry) -> InvalidInput:
-    return InvalidInput(
-        f"The file has {entry.size:,} bytes, and the limit is {LIMITS.mesh_bytes:,}. Simplify the mesh."
-    )
+def _unpacked(entry: Entry) -> bytes:
+    try:
+        return entry.read()
+    except DAMAGE as error:
+        raise InvalidInput(f"The file cannot be unpacked ({quoted(str(error))}). Pack it again.") from error
 
 
 def _zip_entries(file: BinaryIO) -> Iterator[Entry]:
-    def read(info: zipfile.ZipInfo) -> bytes | InvalidInput:
-        if info.flag_bits & 1:
-            return InvalidInput("The file is encrypted. Pack it without a password.")
-        try:
-            with archive.open(info) as stream:
-                # With a size, an entry that understates its own is never unpacked in full.
-                return stream.read(info.file_size + 1)
-        except DAMAGE as error:
-            return InvalidInput(f"The file cannot be unpacked ({quoted(str(error))}). Pack it again.")
+    def read(info: zipfile.ZipInfo) -> bytes:
+        content = BytesIO()
+        content.writelines(zips.chunks(archive, info))
+        return content.getvalue()
 
-    with zipfile.ZipFile(file) as archive:
+    with zips.open_zip(file) as archive:
         for info in archive.infolist():
-            is_file = not info.is_dir() and not stat.S_ISLNK(info.external_attr >> 16)
-            yield Entry(info.filename, info.file_size, is_file, partial(read, info))
+            path = zips.name_of(info).replace("\\", "/")
+            is_file = not path.endswith("/") and not stat.S_ISLNK(info.external_attr >> 16)
+            yield Entry(path, info.file_size, is_file, partial(read, info))
+
+
+class _TarInfo(tarfile.TarInfo):
+    @classmethod
+    def frombuf(cls, *args: Any) -> Self:
+        """tarfile reads a header's metadata whole, whatever size it claims."""
+        info = super().frombuf(*args)
+        if info.size < 0 or (info.type in TAR_METADATA and info.size > TAR_METADATA_BYTES):
+            raise tarfile.ReadError(f"a header claims {info.size:,} bytes")
+        return info
 
 
 def _tar_entries(file: BinaryIO) -> Iterator[Entry]:
@@ -112,8 +186,9 @@ def _tar_entries(file: BinaryIO) -> Iterator[Entry]:
         assert stream is not None
         return stream.read()
 
-    with tarfile.open(fileobj=file, errors="backslashreplace") as archive:
+    with tarfile.open(fileobj=file, tarinfo=_TarInfo, errors="backslashreplace") as archive:
         for info in archive:
+            info.pax_headers = {}  # tarfile keeps every entry to the end
             yield Entry(info.name, info.size, info.isfile(), partial(read, info))
         # tarfile takes a cut or garbled header for the end. A true end is zeros, and reading
         # them all makes the decompressor verify its checksum.

@@ -86,8 +86,9 @@ def _cues(surface: Surface, hull: Surface, frame: Floats) -> Cues:
 
     footprint = hull.shares @ np.abs(hull_cosines) / 2
     resting = hull.shares_below(up, levels[:1])[0] @ np.exp(300 * (hull_cosines**2 - 1))
-    bands = np.diff(surface.shares_below(up, levels), axis=0, prepend=0)
-    low_level = bands[1] @ np.exp(32 * (cosines**2 - 1))
+    below = surface.shares_below(up, levels)
+    bands = np.diff(below.sum(axis=1), prepend=0)
+    low_level = (below[1] - below[0]) @ np.exp(32 * (cosines**2 - 1))
     second, third = _standardised_moments(surface, frame)
     _, hull_third = _standardised_moments(hull, frame)
     return Cues(
@@ -98,7 +99,7 @@ def _cues(surface: Surface, hull: Surface, frame: Floats) -> Cues:
         hull_third[2, 2, 2],
         np.trace(hull_third[2, :2, :2]),
         np.trace(third[2, :2, :2]),
-        *np.sqrt(np.append(bands.sum(axis=1), low_level) + 0.003),
+        *np.sqrt(np.append(bands, low_level) + 0.003),
     )
 
 

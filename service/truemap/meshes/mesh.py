@@ -1,12 +1,13 @@
 """A triangle mesh, and the measures of it that several stages need."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.contract.errors import InvalidInput
-from truemap.contract.limits import LIMITS
+
+BLOCK_FACES = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,40 +26,26 @@ class Mesh:
     def fitted(self) -> "Mesh":
         """The used vertices, with the centre of their box at the origin and the farthest at distance 1."""
         mesh = self.compacted()
-        offsets = mesh.vertices - (mesh.vertices.min(axis=0) / 2 + mesh.vertices.max(axis=0) / 2)
+        low, high = np.array([(axis.min(), axis.max()) for axis in mesh.vertices.T]).T
+        offsets = mesh.vertices - (low / 2 + high / 2)
         # Two steps, because the squares of very large or very small coordinates leave float64's range.
-        offsets /= np.abs(offsets).max() or 1.0
-        return Mesh(offsets / (np.linalg.norm(offsets, axis=1).max() or 1.0), mesh.faces)
+        offsets /= max(offsets.max(), -offsets.min()) or 1.0
+        offsets /= lengths(offsets).max() or 1.0
+        return Mesh(offsets, mesh.faces)
 
-    def area_vectors(self) -> Floats:
-        """(f, 3) each face's normal times its area."""
-        a, b, c = (self.vertices[corner] for corner in self.faces.T)
-        return np.cross(b - a, c - a) / 2
-
-
-def check_face_count(count: int) -> None:
-    if count > LIMITS.faces:
-        raise InvalidInput(
-            f"The mesh has {count:,} triangles, and the limit is {LIMITS.faces:,}. Simplify it."
-        )
+    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """Runs of faces that fit in the CPU's cache, each with its (axis, corner, face) coordinates."""
+        axes = np.ascontiguousarray(self.vertices.T)
+        for start in range(0, len(self.faces), BLOCK_FACES):
+            rows = slice(start, start + BLOCK_FACES)
+            yield rows, axes.take(self.faces[rows].T, axis=1)
 
 
-def checked_corners(vertices: Floats, corners: Floats | Indices) -> Indices:
-    """`corners` as integers, once each is known to name a finite vertex."""
-    known = (corners >= 0) & (corners < len(vertices)) & (corners == np.floor(corners))
-    if not known.all():
-        raise InvalidInput(
-            f"A face's vertex index is out of range: it names vertex {corners[~known][0]:.12g}, counting "
-            f"from 0, and the file has {len(vertices):,} vertices. Export the mesh again."
-        )
-    indices = corners.astype(np.int64)
-    finite = np.isfinite(np.abs(vertices).max(axis=1))[indices]
-    if not finite.all():
-        raise InvalidInput(
-            f"Vertex {indices[~finite][0]}, counting from 0, has a NaN or infinite coordinate. Repair it."
-        )
-    return indices
+def area_vectors(corners: Floats) -> Floats:
+    """(f, 3) each face's normal times its area, for a block."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0], axisa=0, axisb=0) / 2
 
 
-def truncated(evidence: str) -> InvalidInput:
-    return InvalidInput(f"The file is truncated: {evidence}. Export or send it again.")
+def lengths(vectors: Floats) -> Floats:
+    """`np.linalg.norm` is several times slower for rows this short."""
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from truemap.contract.arrays import Floats
-from truemap.meshes.mesh import Mesh
+from truemap.meshes.mesh import Mesh, area_vectors, lengths
 
 # Weights, and barycentric points, that integrate any cubic over a triangle exactly.
-CUBATURE = [(-27 / 48, np.full(3, 1 / 3)), *((25 / 48, point) for point in 0.2 + 0.4 * np.eye(3))]
+CUBATURE_WEIGHTS = np.array([-27, 25, 25, 25]) / 48
+CUBATURE_POINTS = np.vstack([np.full(3, 1 / 3), 0.2 + 0.4 * np.eye(3)])
 HULL_POINTS = 50_000
 HULL_CELLS = 64
 HULL_THICKNESS = 0.02
@@ -31,29 +32,34 @@ class Surface:
 
     @classmethod
     def of(cls, mesh: Mesh) -> "Surface":
-        vectors = mesh.area_vectors()
-        areas = np.linalg.norm(vectors, axis=1)
-        shares = areas / (areas.sum() or 1.0)
-        corners = mesh.vertices[mesh.faces.T]
-        centroid = shares @ corners.mean(axis=0)
+        normals, areas, moment = np.empty(mesh.faces.shape), np.empty(len(mesh.faces)), np.zeros(3)
+        for rows, corners in mesh.blocks():
+            vectors = area_vectors(corners)
+            areas[rows] = lengths(vectors)
+            normals[rows] = vectors / np.where(areas[rows] > 0, areas[rows], 1)[:, None]
+            moment += (corners @ areas[rows]).mean(axis=1)
+        shares, centroid = areas / (areas.sum() or 1.0), moment / (areas.sum() or 1.0)
         second, third = np.zeros((3, 3)), np.zeros((3, 3, 3))
-        for weight, barycentric in CUBATURE:
-            points = np.tensordot(barycentric, corners, axes=1) - centroid
-            weighted = weight * shares * points.T
-            second += weighted @ points
-            third += [weighted * coordinate @ points for coordinate in points.T]
-        normals = vectors / np.where(areas > 0, areas, 1)[:, None]
+        for rows, corners in mesh.blocks():
+            points = (CUBATURE_POINTS @ corners).reshape(3, -1) - centroid[:, None]
+            weighted = points * np.outer(CUBATURE_WEIGHTS, shares[rows]).ravel()
+            second += weighted @ points.T
+            third += (weighted[:, None] * points) @ points.T
         return cls(mesh, normals, shares, centroid, second, third)
 
     def shares_below(self, direction: Floats, levels: Floats) -> Floats:
         """(levels, f) the share of the whole area that each face has below each level along `direction`."""
-        low, middle, high = np.sort((self.mesh.vertices @ direction)[self.mesh.faces.T], axis=0)
-        levels = levels[:, None]
+        a, b, c = heights = (self.mesh.vertices @ direction).take(self.mesh.faces.T)
+        reached = np.minimum(np.minimum(a, b), c) < levels[:, None]
+        covered = np.maximum(np.maximum(a, b), c) <= levels[:, None]
+        below = self.shares * reached
+        which, cut = np.divmod(np.flatnonzero(reached & ~covered), len(a))
+        (low, middle, high), level = np.sort(heights[:, cut], axis=0), levels[which]
         with np.errstate(divide="ignore", invalid="ignore"):
-            lower_tip = (levels - low) ** 2 / ((middle - low) * (high - low))
-            upper_tip = (high - levels) ** 2 / ((high - middle) * (high - low))
-        cases = [levels <= low, levels >= high, levels <= middle]
-        return self.shares * np.select(cases, [0, 1, lower_tip], 1 - upper_tip)
+            lower_tip = (level - low) ** 2 / ((middle - low) * (high - low))
+            upper_tip = (high - level) ** 2 / ((high - middle) * (high - low))
+        below[which, cut] *= np.where(level <= middle, lower_tip, 1 - upper_tip)
+        return below
 
 
 def convex_hull(mesh: Mesh) -> Mesh:

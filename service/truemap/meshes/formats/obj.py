@@ -5,15 +5,17 @@ import re
 import numpy as np
 
 from truemap.contract.errors import InvalidInput
+from truemap.meshes.checks import check_face_count, truncated
 from truemap.meshes.formats.polygons import triangulated
 from truemap.meshes.formats.text import number_lines, plain_text, points
-from truemap.meshes.mesh import Mesh, truncated
+from truemap.meshes.mesh import Mesh
 
 STATEMENT = re.compile(r"\n[ \t]*([vf])(?!\S)(.*)")
 TEXTURE_AND_NORMAL = re.compile(r"/\S*")
 
 
 def read_obj(data: bytes) -> Mesh:
+    check_face_count(data.count(b"\nf "))  # Parsing that many lines would take a minute.
     statements = STATEMENT.findall("\n" + plain_text(data).replace("\\\n", " "))
     is_vertex = np.array([kind == "v" for kind, _ in statements], bool)
     if not is_vertex.any():

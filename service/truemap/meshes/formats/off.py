@@ -6,9 +6,10 @@ import numpy as np
 
 from truemap.contract.arrays import Indices
 from truemap.contract.errors import InvalidInput
+from truemap.meshes.checks import check_face_count, truncated
 from truemap.meshes.formats.polygons import runs, triangulated
 from truemap.meshes.formats.text import Lines, number_lines, plain_text, points
-from truemap.meshes.mesh import Mesh, truncated
+from truemap.meshes.mesh import Mesh
 
 # The keyword is optional, and ModelNet fuses it with the first count.
 HEADER = re.compile(r"\s*+(?:(?:ST)?C?N?OFF)?\s*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+\d+)?(?!\S)", re.I)
@@ -23,6 +24,7 @@ def read_off(data: bytes) -> Mesh:
             "Binary and 4-D OFF are not read: export it as plain OFF."
         )
     n_vertices, n_faces = int(header[1]), int(header[2])
+    check_face_count(n_faces)
     values, starts, lengths = number_lines(text[header.end() :])
     starts, lengths = starts[lengths > 0], lengths[lengths > 0]
     if len(starts) < n_vertices:

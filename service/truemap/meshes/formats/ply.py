@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.meshes.formats.polygons import runs, triangulated
+from truemap.meshes.checks import check_face_count, checked_corners, truncated
+from truemap.meshes.formats.polygons import runs, strip, triangulated
 from truemap.meshes.formats.text import number_lines
-from truemap.meshes.mesh import Mesh, truncated
+from truemap.meshes.mesh import Mesh
 
 START = re.compile(rb"(?:\xef\xbb\xbf)?ply\s", re.I)
 END = re.compile(rb"[\r\n]end_header[ \t]*(?:\r\n|\n|\r)")
@@ -60,6 +61,7 @@ def read_ply(data: bytes) -> Mesh:
         raise truncated("its header has no 'end_header' line")
     order, elements = _header(data[: end.start()])
     elements = [element for element in elements if element.rows and element.properties]
+    check_face_count(sum(element.rows for element in elements if element.name == "face"))
     body = data[end.end() :]
     tables = dict(_binary_tables(body, elements) if order else _text_tables(body, elements))
     if not {"x", "y", "z"} <= tables.get("vertex", {}).keys():
@@ -67,11 +69,21 @@ def read_ply(data: bytes) -> Mesh:
     vertices = np.column_stack([tables["vertex"][axis].values() for axis in "xyz"]).astype(np.float64)
     if not tables.keys() & {"face", "tristrips"}:
         return Mesh(vertices, np.empty((0, 3), np.int64))
-    face = tables.get("face", {})
+    face = tables.get("face") or tables["tristrips"]
     corners = face.get("vertex_indices") or face.get("vertex_index")
     if corners is None:
-        raise InvalidInput("The faces are not 'vertex_indices' lists. Export polygons, not triangle strips.")
+        raise InvalidInput("The file's faces are not 'vertex_indices' lists. Export the mesh again.")
+    if "face" not in tables:
+        return _stripped(vertices, corners)
     return triangulated(vertices, corners.values(), corners.lengths)
+
+
+def _stripped(vertices: Floats, strips: Column) -> Mesh:
+    """A strip ends at -1, or with its row."""
+    corners = np.insert(strips.values().astype(np.float64), np.cumsum(strips.lengths), -1)
+    whole = (corners[:-2] != -1) & (corners[1:-1] != -1) & (corners[2:] != -1)
+    check_face_count(int(whole.sum()))
+    return Mesh(vertices, checked_corners(vertices, strip(corners)[whole]))
 
 
 def _header(header: bytes) -> tuple[str, list[Element]]:

@@ -1,16 +1,25 @@
 """Polygons into triangles, concave ones included."""
 
+from typing import Any
+
 import numpy as np
 from mapbox_earcut import triangulate_float64
+from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.meshes.mesh import Mesh, check_face_count, checked_corners
+from truemap.meshes.checks import check_face_count, checked_corners
+from truemap.meshes.mesh import Mesh
 
 
 def runs(starts: Indices, lengths: Indices, step: int = 1) -> Indices:
     """The ranges that begin at `starts` and have `lengths` items, end to end."""
     before = np.cumsum(lengths) - lengths
     return np.repeat(starts - step * before, lengths) + step * np.arange(lengths.sum())
+
+
+def strip(corners: NDArray[Any]) -> NDArray[Any]:
+    """(n - 2, 3) the triangles of a strip."""
+    return np.column_stack([corners[:-2], corners[1:-1], corners[2:]])
 
 
 def triangulated(vertices: Floats, corners: Floats | Indices, sizes: Indices) -> Mesh:
@@ -20,6 +29,8 @@ def triangulated(vertices: Floats, corners: Floats | Indices, sizes: Indices) ->
     """
     check_face_count(int(np.maximum(sizes - 2, 0).sum()))
     indices = checked_corners(vertices, corners)
+    if (sizes == 3).all():
+        return Mesh(vertices, indices.reshape(-1, 3))
     starts = np.cumsum(sizes) - sizes
     faces: list[Indices] = [np.empty((0, 3), np.int64)]
     for size in np.unique(sizes[sizes >= 3]):

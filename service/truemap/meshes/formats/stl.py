@@ -7,8 +7,8 @@ import numpy as np
 from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
 
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.formats.polygons import triangulated
-from truemap.meshes.mesh import Mesh, truncated
+from truemap.meshes.checks import check_face_count, checked_corners, truncated
+from truemap.meshes.mesh import Mesh
 
 HEADER_BYTES, FACE_BYTES = 84, 50
 TEXT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*solid", re.I)
@@ -19,6 +19,7 @@ def read_stl(data: bytes) -> Mesh:
     declared = int.from_bytes(data[HEADER_BYTES - 4 : HEADER_BYTES], "little")
     held = (len(data) - HEADER_BYTES) // FACE_BYTES
     if declared <= held:
+        check_face_count(declared)
         loaded = load_stl_binary(BytesIO(data[: HEADER_BYTES + declared * FACE_BYTES]))
     elif held >= 0 and declared < 2**27:
         raise truncated(f"it declares {declared:,} triangles and holds {held:,}")
@@ -34,4 +35,5 @@ def read_stl(data: bytes) -> Mesh:
     vertices = np.concatenate([np.empty((0, 3)), *(solid["vertices"] for solid in solids)])
     if any(len(solid["vertices"]) % 3 for solid in solids):
         raise InvalidInput("A facet in the file does not have three vertices. Export the mesh again.")
-    return triangulated(vertices, np.arange(len(vertices)), np.full(len(vertices) // 3, 3))
+    check_face_count(len(vertices) // 3)
+    return Mesh(vertices, checked_corners(vertices, np.arange(len(vertices))).reshape(-1, 3))

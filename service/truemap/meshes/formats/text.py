@@ -29,7 +29,7 @@ def plain_text(data: bytes) -> str:
     return COMMENT.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _numbers(text: str) -> Floats:
+def numbers(text: str) -> Floats:
     try:
         return np.fromstring(text.strip(), sep=" ")
     except ValueError as error:
@@ -39,7 +39,7 @@ def _numbers(text: str) -> Floats:
 
 
 def number_lines(text: str) -> Lines:
-    values = _numbers(text)
+    values = numbers(text)
     characters = np.frombuffer(f"\n{text}".encode(), np.uint8)
     blank = characters <= ord(" ")
     words = np.flatnonzero(blank[:-1] & ~blank[1:])

@@ -1,0 +1,91 @@
+"""COLLADA through pycollada, which is given only the geometry and the scene."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from collada import Collada, controller, scene
+from collada.polylist import Polylist
+from lxml import etree
+
+from truemap.contract.arrays import Floats
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.meshes.checks import check_item_count
+from truemap.meshes.formats import xml
+from truemap.meshes.formats.polygons import triangulated
+from truemap.meshes.formats.scene import Node, Part, flattened
+from truemap.meshes.formats.text import numbers
+from truemap.meshes.mesh import Mesh
+
+# pycollada gives up on the shape if any of these is broken, as they often are.
+NOT_SURFACE = (
+    *("asset", "extra", "bind_material", "instance_camera", "instance_light", "lines", "linestrips"),
+    *(f"library_{kind}" for kind in ("animations", "cameras", "effects", "images", "lights", "materials")),
+)
+CHUNK_BYTES = 2**20
+
+
+def read_dae(data: bytes) -> Mesh:
+    document = Collada(BytesIO(_surface_only(data)))
+    shown = document.scene or next(iter(document.scenes), None)
+    positions = cache(lambda source: numbers(source.xmlnode.findtext("{*}float_array")).reshape(-1, 3))
+
+    @cache
+    def converted(item: Any) -> Node:
+        if hasattr(item, "primitives"):
+            return Node([_part(each, positions) for each in item.primitives if len(each)])
+        return Node(
+            children=[(np.array([matrix], float), converted(child)) for matrix, child in _within(item)]
+        )
+
+    # A file with no scene is a library of shapes, which stand where they were modelled.
+    roots = shown.nodes if shown else document.geometries
+    return flattened(Node(children=[(np.eye(4)[None], converted(root)) for root in roots]))
+
+
+def _surface_only(data: bytes) -> bytes:
+    check_item_count(data.count(b"<"), "XML tags")
+    root = xml.parsed(data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+    if root.getroottree().docinfo.doctype:
+        raise xml.has_entities()
+    if (name := etree.QName(root).localname) != "COLLADA":
+        raise InvalidInput(
+            f"The file is XML of the kind {quoted(name)}, not COLLADA. Fetch or export it again."
+        )
+    if root.find(".//{*}ph") is not None:
+        raise InvalidInput("The file has polygons with holes, which are not read. Export it as triangles.")
+    etree.strip_elements(root, *(f"{{*}}{tag}" for tag in NOT_SURFACE))
+    if outside := root.xpath("//*[starts-with(local-name(), 'instance_')]/@url[not(starts-with(., '#'))]"):
+        raise InvalidInput(f"The scene uses another file, {quoted(outside[0])}. Export it as one file.")
+    for empty in root.findall(".//{*}mesh/*[@count='0']"):
+        empty.getparent().remove(empty)
+    return etree.tostring(root)
+
+
+def _within(item: Any) -> list[tuple[Floats, Any]]:
+    """What an item of the scene holds, each with the matrix that places it. Skins stay in their bind pose."""
+    match item:
+        case scene.NodeNode():
+            return [(np.eye(4), item.node)]
+        case scene.GeometryNode():
+            return [(np.eye(4), item.geometry)]
+        case scene.ControllerNode(controller=controller.Skin() as skin):
+            return [(skin.bind_shape_matrix, skin.geometry)]
+        case scene.ControllerNode():
+            return [(np.eye(4), item.controller.source_geometry)]
+    return [(item.matrix, child) for child in item.children]
+
+
+def _part(primitive: Any, positions: Callable[[Any], Floats]) -> Part:
+    sizes = primitive.vcounts if isinstance(primitive, Polylist) else np.full(len(primitive), 3)
+    return Part(int(np.maximum(sizes - 2, 0).sum()), partial(_mesh, primitive, sizes, positions))
+
+
+def _mesh(primitive: Any, sizes: Any, positions: Callable[[Any], Floats]) -> Mesh:
+    corners = np.ravel(primitive.vertex_index)
+    if sizes.min() < 0 or sizes.sum() != len(corners):
+        raise InvalidInput("The file's polygons do not have the corners that it declares. Export it again.")
+    # The positions are read again, because pycollada rounds them to float32 and turns NaN into 0.
+    return triangulated(positions(primitive.sources["VERTEX"][0][4]), corners, sizes.astype(np.int64))

@@ -1,0 +1,107 @@
+"""3MF, as a stream. trimesh unpacks the whole zip, and makes every instance before they can be counted."""
+
+import zipfile
+from array import array
+from collections import defaultdict
+from io import BytesIO
+from urllib.parse import unquote
+
+import numpy as np
+
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.limits import LIMITS
+from truemap.meshes import zips
+from truemap.meshes.checks import check_byte_count, check_face_count, check_item_count, checked_corners
+from truemap.meshes.formats import xml
+from truemap.meshes.formats.scene import Node, Part, flattened
+from truemap.meshes.mesh import Mesh
+
+RELATIONSHIPS, USUAL_MODEL = "_rels/.rels", "3d/3dmodel.model"
+TRIANGLE_BYTES = len('<triangle v1="0" v2="0" v3="0"/>')
+IDENTITY = "1 0 0 0 1 0 0 0 1 0 0 0"
+
+
+def read_3mf(data: bytes) -> Mesh:
+    try:
+        archive = zips.open_zip(BytesIO(data))
+    except zipfile.BadZipFile as error:
+        raise InvalidInput(
+            "The file is not a whole zip, as 3MF is. It is damaged or truncated: export or send it again."
+        ) from error
+    entries = {_part_name(zips.name_of(info)): info for info in archive.infolist()}
+    package, unpacked = _Package(), 0
+
+    def read(name: str) -> None:
+        nonlocal unpacked
+        if name not in entries:
+            raise InvalidInput(f"The file lacks its part {quoted(name)}. Export it again.")
+        check_byte_count(unpacked := unpacked + entries[name].file_size, "The file unpacks to at least")
+        if entries[name].file_size > TRIANGLE_BYTES * LIMITS.faces:  # Counting is quicker than parsing.
+            check_face_count(sum(chunk.count(b"<triangle ") for chunk in zips.chunks(archive, entries[name])))
+        package.part = name
+        xml.parsed(zips.chunks(archive, entries[name]), package)
+
+    if RELATIONSHIPS in entries:
+        read(RELATIONSHIPS)
+    read(package.root)
+    for name in sorted({part for part, _ in package.objects} - {package.root}):  # Only the root names parts.
+        read(name)
+    if undefined := package.objects.keys() - package.defined:
+        raise InvalidInput(f"The file lacks its object {quoted(min(undefined)[1])}. Export it again.")
+    return flattened(package.build)
+
+
+class _Package:
+    """An lxml target that gathers the objects of every model part."""
+
+    def __init__(self) -> None:
+        self.root = self.part = USUAL_MODEL
+        self.build = self._object = Node()
+        self.objects: dict[tuple[str, str], Node] = defaultdict(Node)
+        self.defined: set[tuple[str, str]] = set()
+        self._coordinates, self._corners = array("d"), array("q")
+        self._items = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag.endswith("}triangle"):
+            self._corners.extend((int(attributes["v1"]), int(attributes["v2"]), int(attributes["v3"])))
+        elif tag.endswith("}vertex") and "z" in attributes:  # A slice's vertices have none.
+            self._coordinates.extend((float(attributes["x"]), float(attributes["y"]), float(attributes["z"])))
+        else:
+            self._start_structure(tag.rpartition("}")[2], attributes)
+
+    def doctype(self, *_: str) -> None:
+        raise xml.has_entities()
+
+    def close(self) -> None:
+        self._end_object()
+
+    def _start_structure(self, name: str, attributes: dict[str, str]) -> None:
+        if name in ("object", "component", "item"):
+            self._items += 1
+            check_item_count(self._items, "objects and components")
+        if name == "Relationship" and attributes.get("Type", "").endswith("/3dmodel"):
+            self.root = _part_name(attributes["Target"])
+        elif name == "object":
+            self._end_object()
+            key = self.part, attributes["id"]
+            self.defined.add(key)
+            self._object = self.objects[key]
+        elif name == "component" or (name == "item" and self.part == self.root):
+            path = next((value for key, value in attributes.items() if key.endswith("}path")), None)
+            child = self.objects[_part_name(path) if path else self.part, attributes["objectid"]]
+            matrix = np.eye(4)
+            matrix[:3] = np.array(attributes.get("transform", IDENTITY).split(), float).reshape(4, 3).T
+            (self.build if name == "item" else self._object).children.append((matrix[None], child))
+
+    def _end_object(self) -> None:
+        vertices, corners = np.reshape(self._coordinates, (-1, 3)), np.reshape(self._corners, (-1, 3))
+        self._coordinates, self._corners = array("d"), array("q")
+        if len(corners):
+            self._object.parts.append(
+                Part(len(corners), lambda: Mesh(vertices, checked_corners(vertices, corners)))
+            )
+
+
+def _part_name(path: str) -> str:
+    return unquote(path).replace("\\", "/").lstrip("/").lower()
