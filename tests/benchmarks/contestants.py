@@ -35,7 +35,7 @@ def tsne_peers(n):
 
     peers = {
         f"manifolds-rs {approx}": lambda vectors, approx=approx: manifolds_rs.TSNE(
-            approx=approx
+            approx=approx, ann="kmknn" if n <= 12_000 else "nndescent"
         ).fit_transform(vectors)
         for approx in ("barnes_hut", "qd", "fft_3k")[n > 12_000 :]
     }

@@ -73,15 +73,23 @@ def sentences():
     return np.random.default_rng(0).permutation(np.concatenate(parts))
 
 
-@kept
-def words():
-    """12,000 of BERT's word vectors. Nothing was tuned on these."""
+def _token_vectors(model, first):
     from transformers import AutoModel
 
-    weights = AutoModel.from_pretrained("google-bert/bert-base-uncased").get_input_embeddings().weight
-    return np.random.default_rng(0).permutation(
-        weights.detach().numpy()[2000:14_000]
-    )  # past the unused tokens
+    weights = AutoModel.from_pretrained(model).get_input_embeddings().weight
+    return np.random.default_rng(0).permutation(weights.detach().numpy()[first : first + 12_000])
+
+
+@kept
+def words():
+    """12,000 of BERT's word vectors."""
+    return _token_vectors("google-bert/bert-base-uncased", 2000)  # past the unused tokens
+
+
+@kept
+def tokens():
+    """12,000 of DistilGPT2's token vectors. Nothing was tuned on these."""
+    return _token_vectors("distilbert/distilgpt2", 256)  # past the single bytes
 
 
 def renders(count):
@@ -137,6 +145,6 @@ def cases(*sizes):
     """For each size, a set that the kernels were tuned on and one that they were not."""
     tuned = {500: study, 3000: fashion, 12_000: views}
     for n in sizes:
-        for source in (tuned[n], words):
+        for source in (tuned[n], tokens):
             vectors = sample(source, n)
             yield f"{source.__name__} {n:,} x {vectors.shape[1]}", vectors

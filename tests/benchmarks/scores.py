@@ -41,9 +41,9 @@ def run():
             for options in (TsneOptions, PcaOptions, UmapOptions, SammonOptions)
         ]
         for layouts in (every[:1], every):
-            peers = {
-                peer.__name__: best(partial(peer, vectors, layouts), runs=2) for peer in (scikit_learn, zadu)
-            }
+            # ZADU is the slower one at 3,000 rows, and takes minutes at 12,000.
+            rivals = (scikit_learn, zadu) if len(vectors) <= 3000 else (scikit_learn,)
+            peers = {peer.__name__: best(partial(peer, vectors, layouts), runs=2) for peer in rivals}
             fastest = min(peers, key=lambda name: peers[name][0])
             took, values = best(partial(ours, vectors, layouts))
             yield {

@@ -1,5 +1,6 @@
 """t-SNE from raw vectors, beside the fastest of scikit-learn, openTSNE and manifolds-rs."""
 
+import sys
 from functools import partial
 
 from tests.benchmarks import data
@@ -10,6 +11,7 @@ from truemap.contract.methods import TsneOptions
 
 def compare(case, vectors):
     peers = {name: best(partial(work, vectors), runs=2) for name, work in tsne_peers(len(vectors)).items()}
+    print({name: seconds(took) for name, (took, _) in peers.items()}, file=sys.stderr, flush=True)
     fastest = min(peers, key=lambda name: peers[name][0])
     ours, layout = best(partial(our_layout, vectors, TsneOptions()))
     trust = {name: trust_at_10(vectors, theirs) for name, (_, theirs) in peers.items()}

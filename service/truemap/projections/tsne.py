@@ -17,9 +17,9 @@ from truemap.projections.tsne_repulsion import Repulsion
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.points import Points
 
-EARLY_ITERATIONS = 50
-EASING_ITERATIONS = 70
-"""Easing the exaggeration off reaches a lower divergence, and sooner, than dropping it at once."""
+EARLY_ITERATIONS = 30
+EASING_SHARE = 0.5
+"""Easing the exaggeration off, over this share of the run, keeps more neighbours than dropping it at once."""
 EARLY_MOMENTUM, MOMENTUM = 0.8, 0.9
 LONGEST_STEP = 5.0
 ANGLE = 0.9
@@ -36,7 +36,7 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
     repulsion = Repulsion(len(points), ANGLE)
     for iteration in range(options.max_iter):
         progress("tsne", 0.2 + 0.8 * iteration / options.max_iter)
-        eased = min(1, max(0, iteration - EARLY_ITERATIONS) / EASING_ITERATIONS)
+        eased = min(1, max(0, iteration - EARLY_ITERATIONS) / (EASING_SHARE * options.max_iter))
         exaggeration = options.early_exaggeration ** (1 - eased)
         rate = len(points) / exaggeration / 4 if options.learning_rate == "auto" else options.learning_rate
         slope = gradient(affinity, axes, repulsion, exaggeration)

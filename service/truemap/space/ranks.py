@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import prange
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import kernel, parallel_kernel
 
 TASKS = 32
-STRETCH = 32
 DROPPED_BITS = 22
+SORTING_COST = 30
+"""Putting a point in a bucket takes as long as this many vectorised comparisons."""
 
 
 class Block(NamedTuple):
@@ -120,13 +122,20 @@ def _rank(block: Block, rows: Indices, start: int, end: int, targets: Indices, r
         for target in targets[r]:
             limit = max(limit, estimates[target])
         limit += 3.0 * slack(limit, norm, dim)
-        starts, per_unit = _bucket_sort(estimates, limit, found, ordered)
+        # For a few distant targets, a count for each is quicker than one sort for all.
+        counting = targets.shape[1] * n < SORTING_COST * _count_within(estimates, limit)
+        if not counting:
+            starts, per_unit = _bucket_sort(estimates, limit, found, ordered)
         for t, target in enumerate(targets[r]):
             margin = 2.5 * slack(estimates[target], norm, dim)
             low, high = max(estimates[target] - margin, 0.0), estimates[target] + margin
-            rank = 1 + starts[int(low * per_unit)]
-            for place in range(rank - 1, starts[int(high * per_unit) + 1]):
-                j = ordered[place]
+            if counting:
+                nearer, doubtful = _split_at(estimates, low, high, found)
+            else:
+                nearer = starts[int(low * per_unit)]
+                doubtful = ordered[nearer : starts[int(high * per_unit) + 1]]
+            rank = 1 + nearer
+            for j in doubtful:
                 if estimates[j] < low:
                     rank += 1
                 elif estimates[j] <= high and j != target:
@@ -169,7 +178,7 @@ def _estimate(block: Block, r: int, i: int, estimates: Floats) -> None:
 @kernel
 def _bound_on_kth(estimates: Floats, k: int) -> float:
     """A value a little above the k-th smallest: the k-th smallest among the minima of interleaved groups."""
-    groups = min(len(estimates), max(64, 3 * k))
+    groups = min(len(estimates), max(256, 3 * k))
     minima = estimates[:groups].copy()
     for start in range(groups, len(estimates), groups):
         stripe = estimates[start : start + groups]
@@ -188,21 +197,47 @@ def _bound_on_kth(estimates: Floats, k: int) -> float:
 
 
 @kernel
+def _count_within(estimates: Floats, limit: float) -> int:
+    count, bound = np.int32(0), np.float32(limit)
+    for j in range(len(estimates)):
+        count = np.int32(count + (estimates[j] <= bound))
+    return int(count)
+
+
+@kernel
+def _split_at(estimates: Floats, low: float, high: float, found: Indices) -> tuple[int, Indices]:
+    """How many points are below `low`, and those from there to `high`, unless that is only the one sought."""
+    start, end, below, within = np.float32(low), np.float32(high), np.int32(0), np.int32(0)
+    for j in range(len(estimates)):
+        below, within = np.int32(below + (estimates[j] < start)), np.int32(within + (estimates[j] <= end))
+    return int(below), found[: _gather(estimates, start, end, found) if within > below + 1 else 0]
+
+
+@kernel
+def _gather(estimates: Floats, low: np.float32, high: np.float32, found: Indices) -> int:
+    """List the points from `low` to `high` in `found`. Returns how many."""
+    # The bits of such floats order as they do, and one unsigned comparison tests both ends.
+    bits, least = estimates.view(np.uint32), np.float32(low).view(np.uint32)
+    width, count = np.uint32(np.float32(high).view(np.uint32) - least), np.uint64(0)
+    words = np.zeros(len(bits) // 8 + 1, np.uint64)
+    hits = words.view(np.uint8)
+    for j in range(len(bits)):
+        hits[j] = np.uint32(bits[j] - least) <= width
+    for place, word in enumerate(words):  # eight at a time, since most have nothing
+        while word:
+            found[count] = 8 * place + (trailing_zeros(word) >> 3)
+            count, word = count + np.uint64(1), word & (word - np.uint64(1))
+    return int(count)
+
+
+@kernel
 def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indices) -> tuple[Indices, float]:
     """Put the points within `limit` into `ordered`, grouped by the bucket int(estimate * per_unit).
 
     Returns where each bucket starts, with the total last, and `per_unit`.
     """
-    count, bound = 0, np.float32(limit)
-    for first in range(0, len(estimates), STRETCH):
-        start, hits = np.uint64(first), np.int32(first + STRETCH > len(estimates))
-        if not hits:  # most stretches have nothing, which one vectorised test shows
-            for offset in range(np.uint64(STRETCH)):
-                hits |= np.int32(estimates[start + offset] <= bound)
-        for j in range(start, np.uint64(min(first + STRETCH, len(estimates)) if hits else 0)):
-            found[np.uint64(count)] = j
-            count += estimates[j] <= bound
-    per_unit = 2 * count / (limit * (1 + 1e-6))  # `bound` may have been rounded up
+    count = _gather(estimates, np.float32(0), np.float32(limit), found)
+    per_unit = 2 * count / (limit * (1 + 1e-6))  # the limit may have been rounded up
     starts = np.zeros(2 * count + 3, np.int32)
     for j in found[:count]:
         starts[int(estimates[j] * per_unit) + 2] += 1
