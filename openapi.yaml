@@ -1141,6 +1141,11 @@ paths:
                   minimum: 1
                   title: Seeds
                   type: integer
+                baseline:
+                  default: true
+                  description: Also score a random projection.
+                  title: Baseline
+                  type: boolean
               title: ReportRequest
               type: object
           multipart/form-data:
@@ -1362,6 +1367,268 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/projections/{name}/points:
+    get:
+      tags:
+      - Reports
+      summary: Read Point
+      description: One row's scores in a layout, with its true, false and missed neighbours.
+      operationId: read_point
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The layout's name.
+          title: Name
+        description: The layout's name.
+      - name: id
+        in: query
+        required: true
+        schema:
+          type: string
+          description: The row's id.
+          title: Id
+        description: The row's id.
+      - name: k
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 1000
+            minimum: 1
+          - type: 'null'
+          description: The neighbourhood size; by default 10.
+          title: K
+        description: The neighbourhood size; by default 10.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Point'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/projections/{name}/placements:
+    post:
+      tags:
+      - Reports
+      summary: Place Points
+      description: Place new vectors on a layout, each with a measure of how well it fits. The layout does not change.
+      operationId: place_points
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The layout's name.
+          title: Name
+        description: The layout's name.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: Vectors to place on a finished layout, under that layout's metric. At most 50,000 at
+                a time.
+              examples:
+              - ids:
+                - new
+                vectors:
+                - - 0.1
+                  - 0.1
+                  - 0.9
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                set:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The name of a stored set.
+                  title: Set
+                vectors:
+                  anyOf:
+                  - items:
+                      items:
+                        type: number
+                      type: array
+                    type: array
+                  - type: 'null'
+                  description: Vectors for this job alone, in place of `set`.
+                  title: Vectors
+              title: PlacementRequest
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is one named `id`, or else
+                    a saved index.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  title: Encoding
   /v1/checks:
     post:
       tags:
@@ -1912,6 +2179,55 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /:
+    get:
+      tags:
+      - Pages
+      summary: Home
+      description: A page that lists sets and jobs, and takes files to a report. It holds no data itself.
+      operationId: home
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/report.html:
+    get:
+      tags:
+      - Pages
+      summary: Read Page
+      description: A report or a check as one HTML file, which opens offline.
+      operationId: read_page
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /healthz:
     get:
       tags:
@@ -2370,31 +2686,85 @@ components:
         threshold:
           min_similarity: 0.98
         verdict: fail
+    ClassPair:
+      properties:
+        a:
+          type: string
+          title: A
+          description: One label.
+        b:
+          type: string
+          title: B
+          description: The other.
+        original:
+          type: number
+          title: Original
+          description: Their separability in the original space.
+        drawn:
+          type: number
+          title: Drawn
+          description: Their separability in the layout.
+      additionalProperties: false
+      type: object
+      required:
+      - a
+      - b
+      - original
+      - drawn
+      title: ClassPair
+      description: Two classes whose separability a layout changes.
+      examples:
+      - a: chair
+        b: sofa
+        drawn: 0.62
+        original: 0.99
     Classes:
       properties:
+        accuracy:
+          type: number
+          title: Accuracy
+          description: The share of the labelled rows whose nearest labelled row has their label.
         neighbor_share:
           type: number
           title: Neighbor Share
           description: The share of each labelled row's five nearest that have its label.
+        neighborhood_hit:
+          additionalProperties:
+            type: number
+          type: object
+          title: Neighborhood Hit
+          description: By k, the same share of the k nearest.
+        pairs:
+          $ref: '#/components/schemas/PairMatrix'
+          description: How far each class stands apart from each other one.
         focus:
           anyOf:
           - $ref: '#/components/schemas/Separability'
           - type: 'null'
-          description: The same question for the `focus` classes, if any were named.
+          description: The `focus` classes among themselves, if any were named.
       additionalProperties: false
       type: object
       required:
+      - accuracy
       - neighbor_share
-      - focus
+      - neighborhood_hit
+      - pairs
       title: Classes
       description: How well the labels stand apart in one space.
       examples:
-      - focus:
-          auc:
-            chair: 0.99
-            sofa: 0.97
-          neighbor_share: 0.91
+      - accuracy: 0.93
         neighbor_share: 0.88
+        neighborhood_hit:
+          '10': 0.84
+        pairs:
+          labels:
+          - bed
+          - cup
+          separability:
+          - - 0.5
+            - 0.98
+          - - 0.98
+            - 0.5
     ColumnsRead:
       properties:
         id:
@@ -2471,6 +2841,87 @@ components:
       - coordinates
       title: CoordinatesEntry
       type: object
+    DrawnClasses:
+      properties:
+        accuracy:
+          type: number
+          title: Accuracy
+          description: The share of the labelled rows whose nearest labelled row has their label.
+        neighbor_share:
+          type: number
+          title: Neighbor Share
+          description: The share of each labelled row's five nearest that have its label.
+        neighborhood_hit:
+          additionalProperties:
+            type: number
+          type: object
+          title: Neighborhood Hit
+          description: By k, the same share of the k nearest.
+        pairs:
+          $ref: '#/components/schemas/PairMatrix'
+          description: How far each class stands apart from each other one.
+        focus:
+          anyOf:
+          - $ref: '#/components/schemas/Separability'
+          - type: 'null'
+          description: The `focus` classes among themselves, if any were named.
+        merged:
+          items:
+            $ref: '#/components/schemas/ClassPair'
+          type: array
+          title: Merged
+          description: Pairs that are apart in the original space and mixed in the layout, the worst first.
+        parted:
+          items:
+            $ref: '#/components/schemas/ClassPair'
+          type: array
+          title: Parted
+          description: Pairs that are apart in the layout and mixed in the original space, the worst first.
+        rare:
+          items:
+            $ref: '#/components/schemas/RareClass'
+          type: array
+          title: Rare
+          description: Rare classes that the layout scatters or swallows.
+      additionalProperties: false
+      type: object
+      required:
+      - accuracy
+      - neighbor_share
+      - neighborhood_hit
+      - pairs
+      - merged
+      - parted
+      - rare
+      title: DrawnClasses
+      description: How well the labels stand apart in a layout, and where that misleads.
+      examples:
+      - accuracy: 0.93
+        merged:
+        - a: chair
+          b: sofa
+          drawn: 0.62
+          original: 0.99
+        neighbor_share: 0.88
+        neighborhood_hit:
+          '10': 0.84
+        pairs:
+          labels:
+          - bed
+          - cup
+          separability:
+          - - 0.5
+            - 0.98
+          - - 0.98
+            - 0.5
+        parted: []
+        rare:
+        - among: chair
+          drawn: 0.2
+          fate: swallowed
+          label: stool
+          original: 0.9
+          rows: 6
     Drift:
       properties:
         seeds:
@@ -2893,6 +3344,7 @@ components:
           - meshes
           - check
           - calibration
+          - placement
           title: Kind
           description: What it computes.
         status:
@@ -2931,6 +3383,7 @@ components:
           - $ref: '#/components/schemas/Embedding'
           - $ref: '#/components/schemas/Check'
           - $ref: '#/components/schemas/Calibration'
+          - $ref: '#/components/schemas/Placement'
           - type: 'null'
           title: Result
           description: Its answer, once it has succeeded. Lists of jobs leave it out.
@@ -3003,6 +3456,42 @@ components:
       examples:
       - fraction: 0.4
         stage: tsne
+    LayoutPair:
+      properties:
+        a:
+          type: string
+          title: A
+          description: One layout.
+        b:
+          type: string
+          title: B
+          description: The other.
+        shared_neighbors:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Shared Neighbors
+          description: The share of a point's ten drawn nearest that they have in common.
+        spearman:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Spearman
+          description: The rank correlation of their distances.
+      additionalProperties: false
+      type: object
+      required:
+      - a
+      - b
+      - shared_neighbors
+      - spearman
+      title: LayoutPair
+      description: How far two layouts of a sweep agree.
+      examples:
+      - a: tsne-perplexity-5
+        b: tsne-perplexity-50
+        shared_neighbors: 0.7
+        spearman: 0.6
     Limits:
       properties:
         body_bytes:
@@ -3131,6 +3620,46 @@ components:
           b: b
           distance: 0.14
           similarity: 0.99
+    Neighbor:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        label:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label
+          description: Its label.
+        distance:
+          type: number
+          title: Distance
+          description: Its distance in the original space.
+        rank:
+          type: integer
+          title: Rank
+          description: Its rank by that distance.
+        drawn_rank:
+          type: integer
+          title: Drawn Rank
+          description: Its rank by distance in the layout.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - label
+      - distance
+      - rank
+      - drawn_rank
+      title: Neighbor
+      description: Another vector, by the first row that has it. The nearest has rank 1.
+      examples:
+      - distance: 0.17
+        drawn_rank: 40
+        id: b
+        label: cup
+        rank: 1
     Pair:
       properties:
         a:
@@ -3228,6 +3757,38 @@ components:
           b: b
           distance: 0.14
           similarity: 0.99
+    PairMatrix:
+      properties:
+        labels:
+          items:
+            type: string
+          type: array
+          title: Labels
+          description: The classes with three or more distinct vectors, or the 100 largest of them.
+        separability:
+          items:
+            items:
+              type: number
+            type: array
+          type: array
+          title: Separability
+          description: A row and a column for each of `labels`.
+      additionalProperties: false
+      type: object
+      required:
+      - labels
+      - separability
+      title: PairMatrix
+      description: 'The separability of each pair of classes: an AUC, which is 1 if they are apart and 0.5 if mixed.'
+      examples:
+      - labels:
+        - bed
+        - cup
+        separability:
+        - - 0.5
+          - 0.98
+        - - 0.98
+          - 0.5
     PcaEntry:
       additionalProperties: false
       description: A PCA layout in a report.
@@ -3424,6 +3985,199 @@ components:
           type: array
       title: PcaRequest
       type: object
+    Placement:
+      properties:
+        ids:
+          items:
+            type: string
+          type: array
+          title: Ids
+          description: The vectors' ids.
+        coordinates:
+          items:
+            items:
+              type: number
+            type: array
+          type: array
+          title: Coordinates
+          description: Their places.
+        fit:
+          items:
+            type: number
+          type: array
+          title: Fit
+          description: 'From 0 to 1, how far to believe a place: `neighbor_recall`, over `novelty` if that is above
+            1.'
+        neighbor_recall:
+          items:
+            type: number
+          type: array
+          title: Neighbor Recall
+          description: The share of its ten nearest known vectors that are among the ten drawn nearest to its place.
+        novelty:
+          items:
+            type: number
+          type: array
+          title: Novelty
+          description: Its mean distance to those ten, over the same distance that 95% of the known vectors stay
+            within.
+        nearest:
+          items:
+            type: string
+          type: array
+          title: Nearest
+          description: The id of the nearest known row.
+      additionalProperties: false
+      type: object
+      required:
+      - ids
+      - coordinates
+      - fit
+      - neighbor_recall
+      - novelty
+      - nearest
+      title: Placement
+      description: New vectors on a layout. Each list has an entry for each, in their order.
+      examples:
+      - coordinates:
+        - - -0.6
+          - 0.1
+        fit:
+        - 0.8
+        ids:
+        - new
+        nearest:
+        - a
+        neighbor_recall:
+        - 0.8
+        novelty:
+        - 0.4
+    Point:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        trustworthiness:
+          type: number
+          title: Trustworthiness
+          description: 1 if its drawn neighbours are true ones.
+        continuity:
+          type: number
+          title: Continuity
+          description: 1 if its true neighbours are drawn beside it.
+        drift:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Drift
+          description: How far it moves between seeds, in the layout's units. Null where drift was not measured.
+        label:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label
+          description: Its label.
+        coordinates:
+          items:
+            type: number
+          type: array
+          title: Coordinates
+          description: Where it is drawn.
+        k:
+          type: integer
+          title: K
+          description: The neighbourhood size.
+        'true':
+          items:
+            $ref: '#/components/schemas/Neighbor'
+          type: array
+          title: 'True'
+          description: Its k nearest in the original space.
+        'false':
+          items:
+            $ref: '#/components/schemas/Neighbor'
+          type: array
+          title: 'False'
+          description: Those of its k nearest in the layout that are not among them.
+        missed:
+          items:
+            $ref: '#/components/schemas/Neighbor'
+          type: array
+          title: Missed
+          description: Those of its k true nearest that are not among its k nearest in the layout.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - trustworthiness
+      - continuity
+      - drift
+      - label
+      - coordinates
+      - k
+      - 'true'
+      - 'false'
+      - missed
+      title: Point
+      description: One row and its neighbours.
+      examples:
+      - continuity: 0.72
+        coordinates:
+        - -0.6
+        - 0.1
+        drift: 4.1
+        'false': []
+        id: a
+        k: 10
+        label: cup
+        missed:
+        - distance: 0.17
+          drawn_rank: 40
+          id: b
+          label: cup
+          rank: 1
+        'true':
+        - distance: 0.17
+          drawn_rank: 40
+          id: b
+          label: cup
+          rank: 1
+        trustworthiness: 0.61
+    PointScore:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        trustworthiness:
+          type: number
+          title: Trustworthiness
+          description: 1 if its drawn neighbours are true ones.
+        continuity:
+          type: number
+          title: Continuity
+          description: 1 if its true neighbours are drawn beside it.
+        drift:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Drift
+          description: How far it moves between seeds, in the layout's units. Null where drift was not measured.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - trustworthiness
+      - continuity
+      - drift
+      title: PointScore
+      description: How faithfully one row is drawn.
+      examples:
+      - continuity: 0.72
+        drift: 4.1
+        id: a
+        trustworthiness: 0.61
     Problem:
       properties:
         type:
@@ -3494,6 +4248,25 @@ components:
         scores:
           $ref: '#/components/schemas/Scores'
           description: How faithful it is.
+        verdicts:
+          additionalProperties:
+            $ref: '#/components/schemas/UseVerdict'
+          propertyNames:
+            enum:
+            - cluster_triage
+            - reading_neighbors
+            - comparing_distances
+            - class_separation
+          type: object
+          title: Verdicts
+          description: What it can be used for. `class_separation` needs two or more labels.
+        worst:
+          items:
+            $ref: '#/components/schemas/PointScore'
+          type: array
+          title: Worst
+          description: The ten scored vectors with the lowest sum of trustworthiness and continuity at 10, the worst
+            first.
         drift:
           anyOf:
           - $ref: '#/components/schemas/Drift'
@@ -3501,7 +4274,7 @@ components:
           description: How much it depends on the seed. Null for one seed, for PCA and for layouts made elsewhere.
         classes:
           anyOf:
-          - $ref: '#/components/schemas/Classes'
+          - $ref: '#/components/schemas/DrawnClasses'
           - type: 'null'
           description: How well the labels stand apart in it. Null without labels.
         explained_variance_ratio:
@@ -3555,6 +4328,8 @@ components:
       - params
       - seconds
       - scores
+      - verdicts
+      - worst
       title: Projection
       description: One layout and its scores.
       examples:
@@ -3579,15 +4354,32 @@ components:
           continuity:
             '10': 0.98
           exact: true
+          mrre_false:
+            '10': 0.99
+          mrre_missing:
+            '10': 0.98
           neighbor_recall:
             '10': 0.71
           pairs: 124750
           pairs_exact: true
           pearson: 0.7
+          scale_normalized_stress: 0.39
           spearman: 0.72
           trustworthiness:
             '10': 0.99
         seconds: 0.01
+        verdicts:
+          comparing_distances:
+            answer: caveat
+            evidence:
+              pearson: 0.8
+              spearman: 0.78
+            reason: 'Trust only large differences in distance: drawn and true distances correlate at 0.78.'
+        worst:
+        - continuity: 0.72
+          drift: 4.1
+          id: a
+          trustworthiness: 0.61
     Provenance:
       properties:
         data_sha256:
@@ -3638,6 +4430,54 @@ components:
         threads: 2
         versions:
           truemap: 0.1.0
+    RareClass:
+      properties:
+        label:
+          type: string
+          title: Label
+          description: The class.
+        rows:
+          type: integer
+          title: Rows
+          description: Its size.
+        fate:
+          type: string
+          enum:
+          - scattered
+          - swallowed
+          title: Fate
+          description: '`scattered` if it is spread over more than half the layout''s radius.'
+        among:
+          type: string
+          title: Among
+          description: The class that most of its drawn neighbours have instead.
+        original:
+          type: number
+          title: Original
+          description: The same-class share of its rows' nearest, in the original space.
+        drawn:
+          type: number
+          title: Drawn
+          description: The same in the layout.
+      additionalProperties: false
+      type: object
+      required:
+      - label
+      - rows
+      - fate
+      - among
+      - original
+      - drawn
+      title: RareClass
+      description: A class of under half the mean size, which holds together in the original space but not in a
+        layout.
+      examples:
+      - among: chair
+        drawn: 0.2
+        fate: swallowed
+        label: stool
+        original: 0.9
+        rows: 6
     Recipe:
       additionalProperties: false
       description: Everything that decides a mesh's vector. Vectors are comparable only within one recipe.
@@ -3800,6 +4640,29 @@ components:
           type: array
           title: Projections
           description: The layouts, in the order asked for.
+        best:
+          additionalProperties:
+            type: string
+          propertyNames:
+            enum:
+            - cluster_triage
+            - reading_neighbors
+            - comparing_distances
+            - class_separation
+          type: object
+          title: Best
+          description: The best layout for each use. Its own verdict says whether it is good enough.
+        baseline:
+          anyOf:
+          - $ref: '#/components/schemas/Scores'
+          - type: 'null'
+          description: The scores of a random linear projection to 2-D, which a layout should beat.
+        sweeps:
+          items:
+            $ref: '#/components/schemas/Sweep'
+          type: array
+          title: Sweeps
+          description: One for each entry that gave a list of values.
         figures:
           items:
             type: string
@@ -3827,18 +4690,29 @@ components:
       - labels
       - classes
       - projections
+      - best
+      - sweeps
       - figures
       - provenance
       title: Report
       description: Layouts and their scores, in the order of the set's rows.
       examples:
-      - classes:
-          focus:
-            auc:
-              chair: 0.99
-              sofa: 0.97
-            neighbor_share: 0.91
+      - best:
+          comparing_distances: pca
+        classes:
+          accuracy: 0.93
           neighbor_share: 0.88
+          neighborhood_hit:
+            '10': 0.84
+          pairs:
+            labels:
+            - bed
+            - cup
+            separability:
+            - - 0.5
+              - 0.98
+            - - 0.98
+              - 0.5
         dim: 3
         figures:
         - layouts
@@ -3879,15 +4753,32 @@ components:
             continuity:
               '10': 0.98
             exact: true
+            mrre_false:
+              '10': 0.99
+            mrre_missing:
+              '10': 0.98
             neighbor_recall:
               '10': 0.71
             pairs: 124750
             pairs_exact: true
             pearson: 0.7
+            scale_normalized_stress: 0.39
             spearman: 0.72
             trustworthiness:
               '10': 0.99
           seconds: 0.01
+          verdicts:
+            comparing_distances:
+              answer: caveat
+              evidence:
+                pearson: 0.8
+                spearman: 0.78
+              reason: 'Trust only large differences in distance: drawn and true distances correlate at 0.78.'
+          worst:
+          - continuity: 0.72
+            drift: 4.1
+            id: a
+            trustworthiness: 0.61
         provenance:
           data_sha256: 9f86d081...
           revision: 1
@@ -3895,6 +4786,7 @@ components:
           threads: 2
           versions:
             truemap: 0.1.0
+        sweeps: []
     Rows:
       additionalProperties: false
       description: Rows of a set.
@@ -4289,10 +5181,26 @@ components:
           type: object
           title: Neighbor Recall
           description: 'By k: the share of the k true nearest that are among the k drawn nearest.'
+        mrre_false:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Mrre False
+          description: 'By k: 1 less the mean relative rank error of the drawn neighbours.'
+        mrre_missing:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Mrre Missing
+          description: 'By k: 1 less the mean relative rank error of the true neighbours.'
         exact:
           type: boolean
           title: Exact
-          description: Whether those three cover every row, and not a sample.
+          description: Whether those five cover every row, and not a sample.
         trustworthiness_interval:
           anyOf:
           - additionalProperties:
@@ -4332,6 +5240,32 @@ components:
           - type: 'null'
           title: Neighbor Recall Interval
           description: By k, the 95% interval where rows were sampled.
+        mrre_false_interval:
+          anyOf:
+          - additionalProperties:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: object
+          - type: 'null'
+          title: Mrre False Interval
+          description: By k, the 95% interval where rows were sampled.
+        mrre_missing_interval:
+          anyOf:
+          - additionalProperties:
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+              maxItems: 2
+              minItems: 2
+            type: object
+          - type: 'null'
+          title: Mrre Missing Interval
+          description: By k, the 95% interval where rows were sampled.
         spearman:
           anyOf:
           - type: number
@@ -4344,10 +5278,16 @@ components:
           - type: 'null'
           title: Pearson
           description: The linear correlation of original and drawn distances.
+        scale_normalized_stress:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Scale Normalized Stress
+          description: The distances' RMS error at the layout's best scale, over their RMS. 0 is best.
         pairs:
           type: integer
           title: Pairs
-          description: The number of pairs behind the correlations.
+          description: The number of pairs behind those three.
         pairs_exact:
           type: boolean
           title: Pairs Exact
@@ -4374,15 +5314,29 @@ components:
           - type: 'null'
           title: Pearson Interval
           description: The 95% interval where pairs were sampled.
+        scale_normalized_stress_interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Scale Normalized Stress Interval
+          description: The 95% interval where pairs were sampled.
       additionalProperties: false
       type: object
       required:
       - trustworthiness
       - continuity
       - neighbor_recall
+      - mrre_false
+      - mrre_missing
       - exact
       - spearman
       - pearson
+      - scale_normalized_stress
       - pairs
       - pairs_exact
       title: Scores
@@ -4391,11 +5345,16 @@ components:
       - continuity:
           '10': 0.98
         exact: true
+        mrre_false:
+          '10': 0.99
+        mrre_missing:
+          '10': 0.98
         neighbor_recall:
           '10': 0.71
         pairs: 124750
         pairs_exact: true
         pearson: 0.7
+        scale_normalized_stress: 0.39
         spearman: 0.72
         trustworthiness:
           '10': 0.99
@@ -4636,6 +5595,57 @@ components:
           name: chairs
           revision: 1
           updated_at: '2027-01-02T10:00:00Z'
+    Sweep:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: The entry's name.
+        layouts:
+          items:
+            type: string
+          type: array
+          title: Layouts
+          description: Their names in `projections`.
+        best:
+          additionalProperties:
+            type: string
+          propertyNames:
+            enum:
+            - cluster_triage
+            - reading_neighbors
+            - comparing_distances
+            - class_separation
+          type: object
+          title: Best
+          description: The best of them for each use.
+        agreement:
+          items:
+            $ref: '#/components/schemas/LayoutPair'
+          type: array
+          title: Agreement
+          description: Each pair of them.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - layouts
+      - best
+      - agreement
+      title: Sweep
+      description: The layouts that came of an entry with a list of values.
+      examples:
+      - agreement:
+        - a: tsne-perplexity-5
+          b: tsne-perplexity-50
+          shared_neighbors: 0.7
+          spearman: 0.6
+        best:
+          reading_neighbors: tsne-perplexity-5
+        layouts:
+        - tsne-perplexity-5
+        - tsne-perplexity-50
+        name: tsne
     Threshold:
       additionalProperties: false
       description: When two vectors are duplicates. Give one of the two.
@@ -4693,8 +5703,16 @@ components:
           - maximum: 1000
             minimum: 1
             type: number
+          - items:
+              maximum: 1000
+              minimum: 1
+              type: number
+            maxItems: 20
+            minItems: 1
+            type: array
           - type: 'null'
-          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less.
+          description: 'The effective number of neighbours: 30, or (n - 1) / 3 if that is less. A list draws each
+            value.'
           title: Perplexity
         init:
           default: pca
@@ -4793,8 +5811,16 @@ components:
           - maximum: 1000
             minimum: 1
             type: number
+          - items:
+              maximum: 1000
+              minimum: 1
+              type: number
+            maxItems: 20
+            minItems: 1
+            type: array
           - type: 'null'
-          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less.
+          description: 'The effective number of neighbours: 30, or (n - 1) / 3 if that is less. A list draws each
+            value.'
           title: Perplexity
         init:
           default: pca
@@ -4964,17 +5990,32 @@ components:
           - maximum: 1000
             minimum: 2
             type: integer
+          - items:
+              maximum: 1000
+              minimum: 2
+              type: integer
+            maxItems: 20
+            minItems: 1
+            type: array
           - type: 'null'
-          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
-            is less.
+          description: 'A neighbourhood''s size with the point itself: 15, or n - 1 if that is less. A list draws
+            each value.'
           title: N Neighbors
         min_dist:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - items:
+              maximum: 1
+              minimum: 0
+              type: number
+            maxItems: 20
+            minItems: 1
+            type: array
           default: 0.1
-          description: How tightly points may pack.
-          maximum: 1
-          minimum: 0
+          description: How tightly points may pack. A list draws each value.
           title: Min Dist
-          type: number
         init:
           anyOf:
           - enum:
@@ -5058,17 +6099,32 @@ components:
           - maximum: 1000
             minimum: 2
             type: integer
+          - items:
+              maximum: 1000
+              minimum: 2
+              type: integer
+            maxItems: 20
+            minItems: 1
+            type: array
           - type: 'null'
-          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
-            is less.
+          description: 'A neighbourhood''s size with the point itself: 15, or n - 1 if that is less. A list draws
+            each value.'
           title: N Neighbors
         min_dist:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - items:
+              maximum: 1
+              minimum: 0
+              type: number
+            maxItems: 20
+            minItems: 1
+            type: array
           default: 0.1
-          description: How tightly points may pack.
-          maximum: 1
-          minimum: 0
+          description: How tightly points may pack. A list draws each value.
           title: Min Dist
-          type: number
         init:
           anyOf:
           - enum:
@@ -5189,3 +6245,39 @@ components:
           type: array
       title: UmapRequest
       type: object
+    UseVerdict:
+      properties:
+        answer:
+          type: string
+          enum:
+          - 'yes'
+          - caveat
+          - 'no'
+          title: Answer
+          description: The answer.
+        evidence:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Evidence
+          description: The measures that decided it. One that is undefined makes the answer `no`.
+        reason:
+          type: string
+          title: Reason
+          description: The same in plain words.
+      additionalProperties: false
+      type: object
+      required:
+      - answer
+      - evidence
+      - reason
+      title: UseVerdict
+      description: Whether a layout is fit for one use.
+      examples:
+      - answer: caveat
+        evidence:
+          pearson: 0.8
+          spearman: 0.78
+        reason: 'Trust only large differences in distance: drawn and true distances correlate at 0.78.'

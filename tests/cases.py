@@ -109,4 +109,4 @@ def checked(vectors, catalogue=None, copy=None, metric="euclidean", failed=(), *
         supplied["copy"] = upload_of(copy).table
         options.setdefault("projection", {"name": "copy", "set": "copy"})
     origin = Origin(metric=metric, failed=[{"id": row_id, "detail": "broken"} for row_id in failed])
-    return check(upload_of(vectors).table, origin, CheckOptions(**options), pieces, supplied, str, silent)
+    return check(upload_of(vectors).table, origin, CheckOptions(**options), pieces, supplied, str, silent)[:2]

@@ -3,7 +3,9 @@
 from truemap_client.client import Client
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
 from truemap_client.findings import Calibration, Check
-from truemap_client.results import Embedding, Job, Projection, Report, Rows, Scores, SetInfo
+from truemap_client.points import Placement, Point
+from truemap_client.reports import Projection, Report, Scores
+from truemap_client.results import Embedding, Job, Rows, SetInfo
 
 __all__ = [
     "Calibration",
@@ -11,6 +13,8 @@ __all__ = [
     "Client",
     "Embedding",
     "Job",
+    "Placement",
+    "Point",
     "Projection",
     "Report",
     "Rows",

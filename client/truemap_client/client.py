@@ -19,7 +19,9 @@ from truemap_client.connection import Connection
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Calibration, Check
 from truemap_client.mesh_files import Meshes, in_batches, mesh_files
-from truemap_client.results import Embedding, Job, Projection, Report, Rows, SetInfo, parsed
+from truemap_client.points import Placement, Point
+from truemap_client.reports import Projection, Report
+from truemap_client.results import Embedding, Job, Rows, SetInfo, parsed
 from truemap_client.staging import staged_copy, staged_meshes
 from truemap_client.uploads import Source, Texts, Vectors, texts
 
@@ -80,9 +82,21 @@ class Client:
         self, source: Source, method: str, *, ids: Texts = None, labels: Texts = None, **options: Any
     ) -> Projection:
         """Draw one layout and score it. `options` are the other fields of `POST /v1/projections`."""
+        if any(np.ndim(options.get(name, 0)) for name in ("perplexity", "n_neighbors", "min_dist")):
+            raise TruemapError("A sweep gives several layouts. Pass it to report(), as one of `projections`.")
         return self._analyse(
             "/v1/projections", source, ids, labels, {"method": method, **options}
         ).projections[0]
+
+    def point(self, layout: Projection, row_id: object, *, k: int | None = None) -> Point:
+        """One row's scores in a layout, with its true, false and missed neighbours."""
+        query = uploads.given({"id": str(row_id), "k": k})
+        return parsed(Point, self._connection.json("GET", _layout_path(layout, "points"), params=query))
+
+    def place(self, layout: Projection, source: Source, *, ids: Texts = None, **options: Any) -> Placement:
+        """Place new vectors on a layout, each with a measure of how well it fits."""
+        fields = {"ids": texts(ids), **options}
+        return parsed(Placement, self._run(_layout_path(layout, "placements"), source, fields))
 
     def embed(
         self,
@@ -248,6 +262,10 @@ class Client:
         """One of a report's figures: layouts, scores, focus, drift, distances or stress."""
         return self._connection.request("GET", _path("jobs", job, "figures", f"{name}.{file_format}")).content
 
+    def page(self, job: str) -> bytes:
+        """A report or a check as one HTML file, which opens offline."""
+        return self._connection.request("GET", _path("jobs", job, "report.html")).content
+
     def layout(self, job: str, name: str) -> dict[str, Any]:
         """A layout's ids, labels, coordinates and per-point scores, as arrays."""
         return self._arrays(_path("jobs", job, "projections", name))
@@ -283,7 +301,10 @@ class Client:
 
     def _run(self, path: str, source: Source, fields: dict[str, Any]) -> dict[str, Any]:
         with uploads.body(source, fields) as content, progress_bar(self.progress) as watch:
-            return self._connection.run_job(path, watch, **content)
+            result = self._connection.run_job(path, watch, **content)
+        for layout in filter(None, [*result.get("projections", []), result.get("projection")]):
+            layout["job"] = result["job"]
+        return result
 
     def _write(self, method: str, path: str, vectors: Vectors, fields: dict[str, Any]) -> SetInfo:
         with uploads.body(Path(vectors) if isinstance(vectors, str) else vectors, fields) as content:
@@ -304,6 +325,10 @@ class Client:
 
 def _entry(projection: str | Mapping[str, Any] | None) -> Mapping[str, Any] | None:
     return {"method": projection} if isinstance(projection, str) else projection
+
+
+def _layout_path(layout: Projection, rest: str) -> str:
+    return _path("jobs", layout.job, "projections", layout.name, rest)
 
 
 def _set_path(name: str, *rest: str) -> str:

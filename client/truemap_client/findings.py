@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from truemap_client.results import FailedMesh, Interval, Projection
-from truemap_client.text import number, printable, table
+from truemap_client.reports import Projection
+from truemap_client.results import FailedMesh, Interval
+from truemap_client.text import html_table, number, printable, table
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 LINES_SHOWN = 10
@@ -137,12 +138,7 @@ class Check:
         return self.verdict == "pass"
 
     def __repr__(self) -> str:
-        counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
-        counts += f", {len(self.already_present)} already present" if self.already_present else ""
-        lines = [
-            f"{self.verdict.upper()}: {self.n} rows"
-            + (f" at {self.threshold}, {counts}" if self.threshold else "")
-        ]
+        lines = [self._title()]
         lines += [f"  {rule.verdict:<12} {rule.measure}: {rule.detail}" for rule in self.rules]
         lines += _some(
             [
@@ -172,6 +168,17 @@ class Check:
             map(printable, [*lines, *self.notes, *(self.projection.notes if self.projection else [])])
         )
 
+    def _repr_html_(self) -> str:
+        rows = [[rule.measure, rule.verdict, rule.detail] for rule in self.rules]
+        return html_table(self._title(), ["Rule", "Outcome", "Why"], rows)
+
+    def _title(self) -> str:
+        counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
+        counts += f", {len(self.already_present)} already present" if self.already_present else ""
+        return f"{self.verdict.upper()}: {self.n} rows" + (
+            f" at {self.threshold}, {counts}" if self.threshold else ""
+        )
+
     def _closeness(self, pair: Pair | Dropped) -> str:
         by_similarity = self.threshold and self.threshold.min_similarity is not None
         return (
@@ -196,19 +203,25 @@ class Calibration:
     failed: list[FailedMesh]
 
     def __repr__(self) -> str:
+        lines = [
+            f"Recall of changed copies of {self.sample} meshes, with 95% intervals:",
+            "",
+            table(*self._table()),
+            "",
+        ]
+        lines += _some([printable(f"Failed {each.id}: {each.detail}") for each in self.failed])
+        return "\n".join([*lines, f"Recommended, and now the set's default: {self.recommended:g}"])
+
+    def _repr_html_(self) -> str:
+        return html_table(f"Recall of changed copies. Recommended: {self.recommended:g}", *self._table())
+
+    def _table(self) -> tuple[list[str], list[list[str]]]:
         header = ["Similarity", *self.thresholds[0].recall, "Pairs merged"]
         rows = [
             [f"{step.min_similarity:g}", *map(str, step.recall.values()), str(step.merged_pairs)]
             for step in self.thresholds
         ]
-        lines = [
-            f"Recall of changed copies of {self.sample} meshes, with 95% intervals:",
-            "",
-            table(header, rows),
-            "",
-        ]
-        lines += _some([printable(f"Failed {each.id}: {each.detail}") for each in self.failed])
-        return "\n".join([*lines, f"Recommended, and now the set's default: {self.recommended:g}"])
+        return header, rows
 
 
 def _some(lines: list[str]) -> list[str]:

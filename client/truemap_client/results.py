@@ -8,8 +8,6 @@ from typing import Any, TypeVar, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from truemap_client.text import number, table
-
 T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
 Interval = tuple[float, float]
@@ -70,106 +68,6 @@ class Job:
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
-
-
-@dataclass(frozen=True)
-class Scores:
-    trustworthiness: dict[int, float | None]
-    continuity: dict[int, float | None]
-    neighbor_recall: dict[int, float | None]
-    exact: bool
-    trustworthiness_interval: dict[int, Interval] | None
-    continuity_interval: dict[int, Interval] | None
-    neighbor_recall_interval: dict[int, Interval] | None
-    spearman: float | None
-    pearson: float | None
-    pairs: int
-    pairs_exact: bool
-    spearman_interval: Interval | None
-    pearson_interval: Interval | None
-
-
-@dataclass(frozen=True)
-class Drift:
-    seeds: list[int]
-    start: str
-    mean: float
-    relative: float
-    raw_mean: float
-    by_label: dict[str, float]
-    raw_by_label: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Separability:
-    neighbor_share: float
-    auc: dict[str, float | None]
-
-
-@dataclass(frozen=True)
-class Classes:
-    neighbor_share: float
-    focus: Separability | None
-
-
-@dataclass(frozen=True)
-class Projection:
-    name: str
-    method: str
-    params: dict[str, Any]
-    seconds: float
-    coordinates: Floats | None = field(repr=False)
-    scores: Scores
-    drift: Drift | None
-    classes: Classes | None
-    explained_variance_ratio: list[float] | None
-    kl_divergence: float | None
-    stress: float | None
-    stress_by_iteration: list[float] | None = field(repr=False)
-    stopped: str | None
-    notes: list[str]
-
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """`report["tsne"]` is a layout by name, and printing a report gives its scores as a table."""
-
-    job: str
-    n: int
-    n_distinct: int
-    dim: int
-    metric: str
-    ids: list[str] | None
-    labels: list[str | None] | None
-    classes: Classes | None
-    projections: list[Projection]
-    figures: list[str]
-    provenance: dict[str, Any]
-
-    def __getitem__(self, name: str) -> Projection:
-        return {projection.name: projection for projection in self.projections}[name]
-
-    def nearest_k(self, wanted: int) -> int:
-        """Of the neighbourhood sizes that were scored, the one nearest to `wanted`."""
-        return min(self.projections[0].scores.trustworthiness, key=lambda k: abs(k - wanted))
-
-    def __repr__(self) -> str:
-        k = self.nearest_k(10)
-        rows = [
-            [
-                each.name,
-                *map(
-                    number, (each.scores.trustworthiness[k], each.scores.continuity[k], each.scores.spearman)
-                ),
-                number(each.drift.relative if each.drift else None),
-                f"{each.seconds:.2f}",
-            ]
-            for each in self.projections
-        ]
-        header = ["Layout", f"Trust @{k}", f"Continuity @{k}", "Spearman", "Seed drift", "Seconds"]
-        notes = [f"{each.name}: {note}" for each in self.projections for note in each.notes]
-        title = f"{self.n} x {self.dim} vectors, {self.n_distinct} distinct, {self.metric} (job {self.job})"
-        return "\n".join([title, "", table(header, rows), *notes])
 
 
 def parsed(kind: type[T], fields_sent: Mapping[str, Any]) -> T:

@@ -1,6 +1,7 @@
-"""Results as text, for a terminal and for Markdown alike."""
+"""Results as text, for a terminal, for Markdown and for a notebook."""
 
 from collections.abc import Sequence
+from html import escape
 
 
 def number(value: float | None, digits: int = 3) -> str:
@@ -19,3 +20,14 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     cells.insert(1, ["-" * width for width in widths])
     lines = (" | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) for row in cells)
     return "\n".join(f"| {line} |" for line in lines)
+
+
+def html_table(caption: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """For a notebook, which would otherwise typeset what stands between two dollar signs."""
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    lines = [line("th", header), *(line("td", row) for row in rows)]
+    opening = '<table class="tex2jax_ignore mathjax_ignore">'
+    return f"{opening}<caption>{escape(caption)}</caption>{''.join(lines)}</table>"

@@ -60,6 +60,6 @@ def test_the_interval_covers_the_exact_score_95_times_in_100(rng):
     values, covered = found.continuity.by_k[10], 0
     for _ in range(1000):
         rows = rng.choice(3000, 600, replace=False)
-        low, high = PointScores({10: values[rows]}, rows, 3000).intervals()[10]
+        low, high = PointScores({10: values[rows]}, rows, 3000).intervals([10])[10]
         covered += low <= values.mean() <= high
     assert 925 <= covered <= 975

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
-from truemap_client.commands.console import say, show
+from truemap_client.commands.console import save_page, say, show
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
@@ -72,10 +72,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--keep-list", type=Path, metavar="FILE", help="write the ids to keep, one to a line")
     add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
+    add("--html", type=Path, metavar="FILE", help="save the check as a page, which opens offline")
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
-    for output in (options.keep_list, options.junit):
+    for output in (options.keep_list, options.junit, options.html):
         if output:
             output.parent.mkdir(parents=True, exist_ok=True)
             # So that a run that fails does not leave an earlier run's answer behind.
@@ -87,6 +88,8 @@ def run(client: Client, options: argparse.Namespace) -> int:
     check = client.check(options.source, copy=options.copy, **fields)
     keep_list = _keep_list(check) if options.keep_list else ""
     show(check, options.json)
+    if options.html:
+        save_page(client, check.job, options.html)
     if options.add_survivors:
         catalogue = client.add_survivors(fields["against"], check)
         say(f"Added {catalogue.added} rows to {catalogue.name!r}, which now has {catalogue.n}.")

@@ -3,8 +3,10 @@
 import json
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from truemap_client.client import Client
 from truemap_client.text import printable
 
 
@@ -14,6 +16,10 @@ def words(text: str) -> list[str]:
 
 def whole_numbers(text: str) -> list[int]:
     return [int(word) for word in words(text)]
+
+
+def numbers(text: str) -> list[float]:
+    return [float(word) for word in words(text)]
 
 
 def print_json(result: Any) -> None:
@@ -34,3 +40,9 @@ def show(result: object, as_json: bool) -> None:
 def say(message: str) -> None:
     """A remark for the person, which stays out of what a pipeline reads."""
     print(printable(message), file=sys.stderr)
+
+
+def save_page(client: Client, job: str, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(client.page(job))
+    say(f"The page is {path}.")

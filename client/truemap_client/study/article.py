@@ -48,6 +48,11 @@ TABLE_1 = {
     "umap": Published("UMAP", 0.971, 0.972, 0.651, 23.01),
     "sammon": Published("Sammon", 0.882, 0.939, 0.813, 11.46),
 }
+TABLE_2 = {
+    "cluster_triage": {"pca": "caveat", "tsne": "yes", "umap": "yes", "sammon": "caveat"},
+    "comparing_distances": {"pca": "yes", "tsne": "no", "umap": "caveat", "sammon": "yes"},
+    "class_separation": {"pca": "caveat", "tsne": "no", "umap": "caveat", "sammon": "yes"},
+}
 SEAT_AUC = 0.9
 CENTROID_DRIFT = 0.22
 PLOT_WIDTH = 50.0

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from truemap_client.results import Classes, Drift, Projection, Report, Separability
+from truemap_client.reports import Classes, Drift, Projection, Report, Separability
 from truemap_client.study import article
 from truemap_client.study.results import Claim
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from truemap_client.results import Drift, FailedMesh, Report
+from truemap_client.reports import Drift, Report
+from truemap_client.results import FailedMesh
 
 
 @dataclass(frozen=True)

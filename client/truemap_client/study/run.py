@@ -32,6 +32,7 @@ def run_study(client: Client, sample: Sample, model: str, reference: bool, out: 
     )
     files.write_data(client, study, out / "data")
     figures = files.write_figures(client, study, sample.focus, out / "figures")
+    (out / "report.html").write_bytes(client.page(study.report.job))
     (out / "summary.md").write_text(summary(study, sample, figures), encoding="utf-8")
     return study
 
@@ -40,10 +41,12 @@ def _analyse(client: Client, name: str, focus: list[str], reference: bool, faile
     tsne = {"method": "tsne", "reference": reference, "seeds": article.TSNE_SEEDS}
     umap = {"method": "umap", "reference": reference, "seed": article.UMAP_SEED}
     report = client.report(name, projections=["pca", tsne, umap, "sammon"], seeds=1, focus=focus)
-    jittered = client.report(name, projections=[{**tsne, "drift_start": "jitter"}], coordinates=False)
+    jittered = client.report(
+        name, projections=[{**tsne, "drift_start": "jitter"}], coordinates=False, baseline=False
+    )
     drawn: list[dict[str, Any]] = [
         {"name": each.name, "coordinates": each.coordinates} for each in report.projections
     ]
-    sampled = client.report(name, projections=drawn, pairs=article.PAIRS, coordinates=False)
+    sampled = client.report(name, projections=drawn, pairs=article.PAIRS, coordinates=False, baseline=False)
     drifts = [drift for drift in (jittered["tsne"].drift, report["tsne"].drift) if drift]
     return Study(name, report, sampled, drifts, judge(report, drifts), failed)

@@ -3,7 +3,7 @@
 import re
 from statistics import fmean
 
-from truemap_client.results import Report, Separability
+from truemap_client.reports import USES, Report, Separability
 from truemap_client.study import article
 from truemap_client.study.claims import focus_of
 from truemap_client.study.results import Study
@@ -30,6 +30,10 @@ def summary(study: Study, sample: Sample, figures: dict[str, str]) -> str:
         "Ours, with the published figure in brackets. The article's trustworthiness and continuity are at "
         f"k = 10, its Spearman is over {article.PAIRS:,} pairs, and its seconds are from its own machine.",
         scores_table(report),
+        "## Table 2",
+        "What each layout is fit for, as computed from these meshes, with the article's advice in brackets. "
+        "`report.html` has the numbers behind each answer.",
+        _verdicts_table(report),
         "## Its claims",
         table(
             ["Claim", "Outcome", "Evidence"],
@@ -80,6 +84,14 @@ def scores_table(report: Report) -> str:
             ]
         )
     return table(["Ours (published)", f"Trust @{k}", f"Continuity @{k}", "Spearman", "Seconds"], rows)
+
+
+def _verdicts_table(report: Report) -> str:
+    def cell(name: str, use: str) -> str:
+        return f"{report[name].verdicts[use].answer} ({article.TABLE_2.get(use, {}).get(name, 'not given')})"
+
+    rows = [[each.title, *(cell(name, use) for use in report.best)] for name, each in article.TABLE_1.items()]
+    return table(["Ours (published)", *(USES[use] for use in report.best)], rows)
 
 
 def _focus_table(report: Report) -> str:

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping
 
 from truemap.analysis.auditing import audit, smallest_pca
+from truemap.analysis.details import Details
 from truemap.analysis.listing import Listings
 from truemap.analysis.report import report
 from truemap.analysis.rules import apply_rules, overall
 from truemap.analysis.screening import Catalogue, Screen, Screening
 from truemap.contract.checks import CheckOptions, Measure
+from truemap.contract.entries import SetEntry
 from truemap.contract.findings import Audit, Check, Estimate, PairListName
 from truemap.contract.progress import Progress, span
-from truemap.contract.reports import Projection
-from truemap.contract.requests import SetEntry
+from truemap.contract.reports import Projection, Report
 from truemap.contract.sets import Origin
 from truemap.duplicates.vectors import Limit
 from truemap.space.compiled import single_threaded_blas
@@ -27,12 +28,13 @@ def check(
     supplied: Mapping[str, Table],
     link: Callable[[PairListName], str],
     progress: Progress,
-) -> tuple[Check, dict[PairListName, PairTable]]:
-    """Returns the result, and the whole of each list of pairs that it links to."""
+) -> tuple[Check, dict[PairListName, PairTable], tuple[Report, Details] | None]:
+    """Returns the result, the whole of each list of pairs that it links to, and the projection's report."""
     batch = table.prefixed(options.id_prefix)
     threshold, listings = options.given(), Listings(batch.ids, link)
     limit = Limit.of(threshold) if threshold and len(table) else None
     screening, projection, audited, reduction, notes = Screening(keep=batch.ids), None, None, None, []
+    reported = None
     searching = 0.4 if options.projection or options.reduction else 1.0
     with single_threaded_blas():
         if limit:
@@ -43,7 +45,8 @@ def check(
         elif not threshold:
             notes.append("With no threshold nothing was searched, so every row is listed in keep.")
         if scoring := options.report_options(len(table)):
-            scored, details = report(table, origin, scoring, supplied, span(progress, 0.4, 0.7))
+            prefixed = {name: rows.prefixed(options.id_prefix) for name, rows in supplied.items()}
+            scored, details = reported = report(batch, origin, scoring, prefixed, span(progress, 0.4, 0.7))
             [projection], [arrays] = scored.projections, details.layouts.values()
             if limit:
                 judged_at = _limit_for_the_copy(options, limit)
@@ -79,7 +82,7 @@ def check(
         notes=notes,
         **vars(screening),
     )
-    return result, listings.tables
+    return result, listings.tables, reported
 
 
 def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:

@@ -7,10 +7,11 @@ from truemap.contract.errors import NotFound, quoted
 from truemap.tables.bundle import pack, unpack
 
 LayoutArrays = dict[str, Floats]
-"""By row: `coordinates`, and `trustworthiness_K`, `continuity_K`, `neighbor_recall_K` and `drift`.
-By run and class: `centroids` and `aligned_centroids`. By pair: `pair_distances`."""
+"""By row: `coordinates`, `trustworthiness_K`, `continuity_K`, `neighbor_recall_K`, `error` and
+`drift`. By run and class: `centroids` and `aligned_centroids`. By pair: `pair_distances`. For PCA, its
+`basis` and `mean`."""
 
-BY_ROW = ("trustworthiness", "continuity", "neighbor_recall", "drift")
+BY_ROW = ("trustworthiness", "continuity", "neighbor_recall", "error", "drift")
 
 
 @dataclass(frozen=True)

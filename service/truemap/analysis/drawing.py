@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from truemap.contract.arrays import Floats
+from truemap.contract.entries import Drawn, DrawnEntry, SetEntry
 from truemap.contract.methods import MethodOptions
 from truemap.contract.progress import Progress, span
 from truemap.contract.reports import Drift
-from truemap.contract.requests import Drawn, DrawnEntry, SetEntry
 from truemap.contract.sets import Metric
 from truemap.projections import project
 from truemap.quality.classes import Membership
@@ -45,7 +45,7 @@ def draw(
     notes = [*layout.notes, *_adjustments(entry, options, space)]
     coordinates = layout.coordinates[denoised.point_of_row] * unit
     if seeds == 1:
-        return Drawing(coordinates, fields, notes=notes)
+        return Drawing(coordinates, fields, layout.arrays, notes)
 
     layouts = [layout.coordinates]
     start = {"init": "random"} if entry.drift_start == "random" else {}
@@ -82,6 +82,12 @@ def from_set(entry: SetEntry, other: Table, ids: list[str], metric: Metric) -> D
     drawing = from_coordinates(unit_rows(joined.vectors) if metric == "cosine" else joined.vectors)
     drawing.fields["params"]["set"] = entry.set
     return drawing
+
+
+def random_projection(space: Space) -> Floats:
+    """The baseline: what two directions show that were chosen without a look at the data."""
+    directions = np.random.default_rng(0).standard_normal((space.points.array.shape[1], 2))
+    return (space.points.array @ directions)[space.point_of_row]
 
 
 def _adjustments(asked: MethodOptions, used: MethodOptions, space: Space) -> list[str]:

@@ -1,111 +1,165 @@
 """Scoring layouts against the original space."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from truemap.contract.arrays import Floats, Indices
+from truemap.analysis.labels import Labelled
+from truemap.contract.arrays import Floats
+from truemap.contract.classes import Classes, DrawnClasses
 from truemap.contract.progress import Progress, span
-from truemap.contract.reports import Classes, Scores
-from truemap.contract.requests import Scoring, largest_k
-from truemap.quality.classes import Membership, neighbor_share, separability
+from truemap.contract.reports import Scores
+from truemap.contract.requests import Scoring, largest_k, verdict_k
+from truemap.contract.verdicts import Use, UseVerdict
+from truemap.quality.classes import Membership
+from truemap.quality.closeness import Surroundings
 from truemap.quality.neighborhoods import Neighborhoods, rows_to_score, score_neighborhoods
 from truemap.quality.pairs import PairDistances, Pairs
+from truemap.quality.verdicts import judge
 from truemap.space.points import Points
-from truemap.space.prepared import Space, distinct_rows
+from truemap.space.prepared import Space
+
+BY_ROW = ("trustworthiness", "continuity", "neighbor_recall")
+CLASS_MEASURES = ("misdrawn_pairs", "accuracy_gap", "lost_rare_classes", "structure")
 
 
 @dataclass(frozen=True)
 class Scored:
     scores: Scores
-    classes: Classes | None
+    verdicts: dict[Use, UseVerdict]
+    classes: DrawnClasses | None
     by_row: dict[str, Floats]
+    near: Floats
+    """(2, rows) trustworthiness and continuity at the verdicts' k. NaN at a copy, or outside the sample."""
     notes: list[str]
 
 
-def score_layouts(
-    space: Space, layouts: list[Floats], labels: list[str | None], options: Scoring, progress: Progress
-) -> list[Scored]:
-    """Score layouts that each have a row for every row of the set.
+class Scorer:
+    """Scores layouts that keep the same rows together, in one pass over the original distances."""
 
-    Rows count once only if they are identical in both spaces, so tearing copies apart costs a layout.
-    Layouts that keep all copies together have the same points, and share one pass.
-    """
-    torn = [not np.array_equal(layout, layout[space.row_of_point][space.point_of_row]) for layout in layouts]
-    whole = [index for index, is_torn in enumerate(torn) if not is_torn]
-    groups = ([whole] if whole else []) + [[index] for index, is_torn in enumerate(torn) if is_torn]
-    scored: dict[int, Scored] = {}
-    for number, group in enumerate(groups):
-        original, rows, point_of_row = space.points, space.row_of_point, space.point_of_row
-        if torn[group[0]]:
-            rows, point_of_row = distinct_rows(np.column_stack([point_of_row, layouts[group[0]]]))
-            original = Points(original.array[space.point_of_row[rows]])
-        drawn = [Points.framed(layouts[index][rows]) for index in group]
-        part = span(progress, number / len(groups), (number + 1) / len(groups))
-        scored |= zip(group, _score(original, drawn, point_of_row, labels, options, part), strict=True)
-    return [scored[index] for index in range(len(layouts))]
+    def __init__(self, space: Space, labels: list[str | None], options: Scoring) -> None:
+        self._space, self._options, n = space, options, len(space.points)
+        self._asked, self._k = options.sizes(len(labels)), verdict_k(n)
+        self._sizes = sorted(k for k in {*self._asked, self._k} if 0 < k <= largest_k(n))
+        self._rows = rows_to_score(n, options.exact)
+        self._pairs = Pairs.among(n, options.pairs)
+        self._true = PairDistances(space.points, self._pairs)
+        self._membership = Membership.of(labels, space.point_of_row)
 
+    def score(
+        self, layouts: list[Floats], baseline: Floats | None, progress: Progress
+    ) -> tuple[list[Scored], Scores | None]:
+        """Each layout has a row for each row of the set. The baseline gets scores alone."""
+        drawn = [self._space.drawn(each) for each in [*layouts, baseline] if each is not None]
+        found = score_neighborhoods(
+            self._space.points, drawn, self._sizes, self._rows, lambda _, done: progress("scores", 0.8 * done)
+        )
+        results = []
+        for index in range(len(layouts)):
+            progress("scores", 0.8 + 0.2 * index / len(layouts))
+            results.append(self._scored(drawn[index], found[index]))
+        return results, None if baseline is None else self._scores(drawn[-1], found[-1])
 
-def score_classes(points: Points, membership: Membership, focus: list[str]) -> Classes | None:
-    if not membership.names:
-        return None
-    return Classes(
-        neighbor_share=neighbor_share(points, membership),
-        focus=separability(points, membership.only(focus)) if focus else None,
-    )
+    @cached_property
+    def _labelled(self) -> Labelled | None:
+        return self._label(self._space.points)
 
+    @property
+    def classes(self) -> Classes | None:
+        return self._labelled.classes if self._labelled else None
 
-def _score(
-    original: Points,
-    layouts: list[Points],
-    point_of_row: Indices,
-    labels: list[str | None],
-    options: Scoring,
-    progress: Progress,
-) -> list[Scored]:
-    n = len(original)
-    asked = options.sizes(len(point_of_row))
-    sizes = [k for k in asked if k <= largest_k(n)]
-    rows = rows_to_score(n, options.exact)
-    neighborhoods = score_neighborhoods(
-        original, layouts, sizes, rows, lambda _, done: progress("scores", 0.9 * done)
-    )
-    pairs = Pairs.among(n, options.pairs)
-    true = PairDistances(original, pairs)
-    membership = Membership.of(labels, point_of_row)
-    results = []
-    for layout, found in zip(layouts, neighborhoods, strict=True):
-        progress("scores", 0.9)
-        notes = []
-        if sizes != asked:
-            notes.append(
-                f"With {n} distinct vectors, neighbour scores are undefined from k = {asked[len(sizes)]}."
-            )
+    @cached_property
+    def _surroundings(self) -> Surroundings:
+        return Surroundings(self._space.points, self._rows, self._k)
+
+    def _label(self, points: Points) -> Labelled | None:
+        return (
+            Labelled(points, self._membership, self._options, self._asked) if self._membership.names else None
+        )
+
+    def _scored(self, layout: Points, found: Neighborhoods) -> Scored:
+        n, k, space = len(layout), self._k, self._space
         if collapsed := n > 1 and not layout.array.any():
-            found = Neighborhoods.undefined(rows, n)
+            found = Neighborhoods.undefined(self._rows, n)
+        scores, classes = self._scores(layout, found), None
+        measures: dict[str, float | None] = {
+            "spearman": scores.spearman,
+            "pearson": scores.pearson,
+            **{name: getattr(found, name).mean(k) for name in BY_ROW},
+            **dict.fromkeys(["group_trust", "group_continuity"]),
+        }
+        if k and not collapsed:
+            drawn = Surroundings(layout, self._rows, k)
+            measures["group_trust"] = self._surroundings.closeness_of(drawn)
+            measures["group_continuity"] = drawn.closeness_of(self._surroundings)
+        of_classes: dict[str, float | None] = dict.fromkeys(CLASS_MEASURES)
+        if self._labelled and not collapsed and (labelled := self._label(layout)):
+            classes = labelled.against(self._labelled)
+            of_classes = labelled.measures(self._labelled, classes, measures["group_trust"] or 0.0)
+        if len(self._membership.names) > 1:
+            measures |= of_classes
+        by_row = {
+            f"{name}_{size}": getattr(found, name).at_every_point(size)[space.point_of_row]
+            for name in BY_ROW
+            for size in self._asked
+        }
+        near = np.stack([found.trustworthiness.at_every_point(k), found.continuity.at_every_point(k)])
+        by_row["error"] = (1 - near.mean(axis=0))[space.point_of_row]
+        at_first_rows = np.full((2, len(space.point_of_row)), np.nan)
+        at_first_rows[:, space.row_of_point] = near
+        notes = self._notes(scores, collapsed)
+        return Scored(scores, judge(measures, k, classes), classes, by_row, at_first_rows, notes)
+
+    def _scores(self, layout: Points, found: Neighborhoods) -> Scores:
+        fields: dict[str, Any] = {}
+        for measure, values in vars(found).items():
+            fields[measure] = {k: values.mean(k) for k in self._asked}
+            fields[f"{measure}_interval"] = values.intervals(self._asked)
+        drawn = PairDistances(layout, self._pairs)
+        for measure in ("spearman", "pearson", "scale_normalized_stress"):
+            estimate = getattr(self._true, measure)(drawn)
+            fields |= {measure: estimate.value, f"{measure}_interval": estimate.interval}
+        exact = len(self._rows) == len(layout)
+        return Scores(**fields, exact=exact, pairs=len(self._pairs.first), pairs_exact=self._pairs.exact)
+
+    def _notes(self, scores: Scores, collapsed: bool) -> list[str]:
+        n, notes = len(self._space.points), []
+        if undefined := [k for k in self._asked if k not in self._sizes]:
+            notes.append(
+                f"With {n} distinct vectors, neighbour scores are undefined from k = {undefined[0]}."
+            )
+        if collapsed:
             notes.append(
                 "The layout puts every row on one point, so it has no neighbours or distances to score."
             )
-        drawn = PairDistances(layout, pairs)
-        spearman, pearson = true.spearman(drawn), true.pearson(drawn)
-        if spearman.value is None and not collapsed:
+        elif scores.spearman is None:
             notes.append("The correlations are undefined, as distances in one of the spaces do not vary.")
-        fields: dict[str, Any] = {}
-        by_row: dict[str, Floats] = {}
-        for measure, values in vars(found).items():
-            fields |= {measure: {k: values.mean(k) for k in asked}, f"{measure}_interval": values.intervals()}
-            by_row |= {f"{measure}_{k}": values.at_every_point(k)[point_of_row] for k in asked}
-        scores = Scores(
-            **fields,
-            exact=len(rows) == n,
-            spearman=spearman.value,
-            pearson=pearson.value,
-            pairs=len(pairs.first),
-            pairs_exact=pairs.exact,
-            spearman_interval=spearman.interval,
-            pearson_interval=pearson.interval,
-        )
-        classes = None if collapsed else score_classes(layout, membership, options.focus)
-        results.append(Scored(scores, classes, by_row, notes))
-    return results
+        return notes
+
+
+def score_layouts(
+    space: Space,
+    layouts: list[Floats],
+    baseline: Floats | None,
+    labels: list[str | None],
+    options: Scoring,
+    progress: Progress,
+) -> tuple[list[Scored], Scores | None, Classes | None]:
+    """Each layout's scores, the baseline's, and the classes in the original space.
+
+    Rows count once only if they are identical in both spaces, so tearing copies apart costs a layout.
+    """
+    spaces = [space.beside(layout) for layout in layouts]
+    torn = [index for index, each in enumerate(spaces) if each is not space]
+    whole = [index for index in range(len(layouts)) if index not in torn]
+    scorer, share = Scorer(space, labels, options), 1 / (1 + len(torn))
+    results, of_baseline = scorer.score(
+        [layouts[index] for index in whole], baseline, span(progress, 0, share)
+    )
+    scored = dict(zip(whole, results, strict=True))
+    for done, index in enumerate(torn, 1):
+        part = span(progress, done * share, (done + 1) * share)
+        [scored[index]], _ = Scorer(spaces[index], labels, options).score([layouts[index]], None, part)
+    return [scored[index] for index in range(len(layouts))], of_baseline, scorer.classes

@@ -9,8 +9,9 @@ from truemap.analysis.check import check
 from truemap.analysis.report import report
 from truemap.analysis.screening import Catalogue
 from truemap.contract.checks import CheckOptions
+from truemap.contract.entries import PcaEntry
 from truemap.contract.progress import silent
-from truemap.contract.requests import PcaEntry, ReportOptions
+from truemap.contract.requests import ReportOptions
 from truemap.contract.sets import Origin
 from truemap.space.cells import overlapping_cells
 from truemap.space.products import gram
@@ -23,8 +24,8 @@ def warm(methods: Sequence[str]) -> None:
     table = upload_of(vectors, labels=np.arange(300) % 3).table
     entries = [{"method": method, "n_components": n} for method in methods for n in (2, 3)]
     options = ReportOptions.model_validate({"projections": entries, "seeds": 2, "pairs": 1000})
-    for origin in (Origin(metric="euclidean"), Origin(metric="cosine")):
-        report(table, origin, options, {}, silent)
+    report(table, Origin(), options, {}, silent)
+    report(table, Origin(metric="cosine"), ReportOptions(projections=[PcaEntry()]), {}, silent)
     _warm_checks(table)
     list(overlapping_cells(vectors))
     gram(np.tile(vectors, (4, 1)))

@@ -8,7 +8,7 @@ from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Lifespan
 
-from truemap.api import checks, jobs, meshes, openapi, operations, reports, sets
+from truemap.api import checks, jobs, meshes, openapi, operations, pages, points, reports, sets
 from truemap.api.browsers import SameSiteOnly
 from truemap.api.context import Services
 from truemap.api.errors import handle_errors
@@ -28,7 +28,7 @@ def create_app(lifespan: Lifespan[FastAPI] | None = None, allowed_hosts: Collect
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (sets, meshes, reports, checks, jobs, operations):
+    for module in (sets, meshes, reports, points, checks, jobs, pages, operations):
         app.include_router(module.router)
     handle_errors(app)
     app.add_middleware(SameSiteOnly, allowed_hosts=allowed_hosts)

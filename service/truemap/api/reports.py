@@ -8,14 +8,14 @@ from pydantic import TypeAdapter
 from truemap.analysis.details import Details
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import Context, Services
+from truemap.api.context import Context
 from truemap.api.parameters import JobPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
-from truemap.contract.errors import Conflict, NotFound
 from truemap.contract.reports import FigureFormat, FigureName
 from truemap.contract.requests import ProjectionRequest, ReportRequest, as_report
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
+from truemap.jobs.outputs import report_output
 from truemap.jobs.reports import ReportTask
 from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
 from truemap.storage.jobs import DETAILS, RESULT
@@ -23,6 +23,7 @@ from truemap.storage.jobs import DETAILS, RESULT
 router = APIRouter(prefix="/v1", tags=["Reports"])
 PROJECTION: TypeAdapter[ProjectionRequest] = TypeAdapter(ProjectionRequest)
 REPORT = TypeAdapter(ReportRequest)
+LayoutPath = Annotated[str, Path(description="The layout's name.")]
 IMAGE_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 
 
@@ -47,12 +48,12 @@ async def create_report(sent: Body, services: Context, prefer: Prefer = "") -> R
 )
 def read_layout(
     job_id: JobPath,
-    name: Annotated[str, Path(description="The layout's name.")],
+    name: LayoutPath,
     services: Context,
     file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
 ) -> Response:
     """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
-    details = Details.from_bytes(_output(services, job_id, DETAILS))
+    details = Details.from_bytes(report_output(services.store, job_id, DETAILS))
     return Response(export_layout(details, name, file_format), media_type=MEDIA_TYPES[file_format])
 
 
@@ -60,7 +61,8 @@ def read_layout(
 def read_pairs(job_id: JobPath, services: Context) -> Response:
     """An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout."""
     return Response(
-        export_pairs(Details.from_bytes(_output(services, job_id, DETAILS))), media_type=MEDIA_TYPES["npz"]
+        export_pairs(Details.from_bytes(report_output(services.store, job_id, DETAILS))),
+        media_type=MEDIA_TYPES["npz"],
     )
 
 
@@ -76,21 +78,13 @@ def read_figure(
     services: Context,
 ) -> Response:
     """Draw one of a report's figures."""
-    details, result = _output(services, job_id, DETAILS), _output(services, job_id, RESULT)
+    details, result = (
+        report_output(services.store, job_id, DETAILS),
+        report_output(services.store, job_id, RESULT),
+    )
     image = services.workers.presenter.call(compute.figure, name, result, details, file_format)
     return Response(image, media_type=IMAGE_TYPES[file_format])
 
 
 def _plan(inputs: Inputs, request: ReportRequest) -> ReportTask:
     return ReportTask.plan(inputs, source_in(request), request)
-
-
-def _output(services: Services, job_id: str, name: str) -> bytes:
-    job = services.store.jobs.get(job_id)
-    if job.kind not in ("projection", "report"):
-        raise NotFound(
-            f"Only projections and reports keep layouts and figures, and this is a {job.kind} job."
-        )
-    if job.status != "succeeded":
-        raise Conflict(f"The job's status is {job.status}. Only a job that has succeeded has layouts.")
-    return services.store.jobs.output(job_id, name)

@@ -4,8 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from truemap.contract.entries import Entry, swept_options
 from truemap.contract.methods import Seed
-from truemap.contract.requests import Entry, K, ReportOptions, largest_k
+from truemap.contract.requests import K, ReportOptions, verdict_k
 from truemap.contract.schema import Schema, example
 from truemap.contract.sets import SetName, Source
 
@@ -96,6 +97,12 @@ class CheckOptions(Threshold):
     require: dict[Measure, Bounds] = Field(default_factory=dict)
     """The rules. Without any, there must be no duplicates and no leaks."""
 
+    @model_validator(mode="after")
+    def _one_layout(self) -> Self:
+        if self.projection and (swept := swept_options(self.projection)):
+            raise ValueError(f"a check judges one layout, so give one value of {min(swept)}")
+        return self
+
     def rules(self) -> dict[Measure, Bounds]:
         measures: list[Measure] = ["duplicate_rate", "leak_rate"] if self.against else ["duplicate_rate"]
         return self.require or {measure: Bounds(max=0) for measure in measures}
@@ -108,8 +115,10 @@ class CheckOptions(Threshold):
         if self.projection is None:
             return None
         seeds = 5 if "seed_drift" in self.require else 1
-        k = self.k or max(1, min(10, largest_k(n)))
-        return ReportOptions(projections=[self.projection], k=k, seeds=seeds, coordinates=False)
+        k = self.k or max(1, verdict_k(n))
+        return ReportOptions(
+            projections=[self.projection], k=k, seeds=seeds, coordinates=False, baseline=False
+        )
 
 
 class CheckRequest(CheckOptions, Source):

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple
 from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.findings import Calibration, Check
 from truemap.contract.meshes import Embedding
+from truemap.contract.points import Placement
 from truemap.contract.reports import Report
 from truemap.contract.schema import Schema, example, part
 
-Kind = Literal["projection", "report", "meshes", "check", "calibration"]
+Kind = Literal["projection", "report", "meshes", "check", "calibration", "placement"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
@@ -63,7 +64,7 @@ class Job(Schema):
     """When it ended."""
     error: Problem | None = None
     """Why it failed."""
-    result: Report | Embedding | Check | Calibration | None = None
+    result: Report | Embedding | Check | Calibration | Placement | None = None
     """Its answer, once it has succeeded. Lists of jobs leave it out."""
 
 

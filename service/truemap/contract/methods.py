@@ -9,6 +9,10 @@ from truemap.contract.schema import Schema, example
 from truemap.contract.sizes import EXACT_ROWS
 
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Perplexity = Annotated[float, Field(ge=1, le=1000)]
+NeighborCount = Annotated[int, Field(ge=2, le=1000)]
+MinDist = Annotated[float, Field(ge=0, le=1)]
+
 MIN_ROWS = 3
 
 
@@ -22,6 +26,10 @@ class MethodOptions(Schema):
     def fitted(self, n: int) -> Self:
         """These options with every value that depends on the number of rows filled in and cut to fit."""
         return self
+
+    def neighbors(self, n: int) -> int:
+        """How many of each point's nearest the method takes from the shared graph, once fitted."""
+        return 0
 
     def check(self, n: int, dim: int) -> None:
         """Refuse what was asked for explicitly and is impossible for `n` rows of `dim` numbers."""
@@ -48,7 +56,7 @@ class TsneOptions(MethodOptions):
 
     method: Literal["tsne"] = "tsne"
     """The method."""
-    perplexity: float | None = Field(None, ge=1, le=1000)
+    perplexity: Perplexity | None = None
     """The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less."""
     init: Literal["pca", "random"] = "pca"
     """The start."""
@@ -66,6 +74,9 @@ class TsneOptions(MethodOptions):
         max_iter = self.max_iter or (1000 if self.reference else 500 if n <= EXACT_ROWS else 750)
         return self.model_copy(update={"perplexity": min(wanted, n - 1.0), "max_iter": max_iter})
 
+    def neighbors(self, n: int) -> int:
+        return 0 if self.reference else min(n - 1, int(3 * (self.perplexity or 0)))
+
     def check(self, n: int, dim: int) -> None:
         _require_at_most("perplexity", self.perplexity, n - 1, f"{n} rows")
 
@@ -77,9 +88,9 @@ class UmapOptions(MethodOptions):
 
     method: Literal["umap"] = "umap"
     """The method."""
-    n_neighbors: int | None = Field(None, ge=2, le=1000)
+    n_neighbors: NeighborCount | None = None
     """The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that is less."""
-    min_dist: float = Field(0.1, ge=0, le=1)
+    min_dist: MinDist = 0.1
     """How tightly points may pack."""
     init: Literal["recursive", "spectral", "pca", "random"] | None = None
     """The start. The default is `recursive`, or `spectral` with `reference`."""
@@ -96,6 +107,11 @@ class UmapOptions(MethodOptions):
                 "n_epochs": self.n_epochs or (500 if n <= 10_000 else 200 if self.reference else 150),
             }
         )
+
+    def neighbors(self, n: int) -> int:
+        return (
+            0 if self.reference else min(n, self.n_neighbors or 1) - 1
+        )  # umap-learn counts the point itself
 
     def check(self, n: int, dim: int) -> None:
         _require_at_most("n_neighbors", self.n_neighbors, n - 1, f"{n} rows")

@@ -4,9 +4,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from truemap.contract.classes import Classes, DrawnClasses
 from truemap.contract.meshes import Recipe
+from truemap.contract.points import PointScore
 from truemap.contract.schema import Schema, example, part
 from truemap.contract.sets import Metric
+from truemap.contract.verdicts import Use, UseVerdict
 
 Interval = tuple[float, float]
 FigureName = Literal["layouts", "scores", "focus", "drift", "distances", "stress"]
@@ -21,9 +24,12 @@ class Scores(Schema):
         trustworthiness={"10": 0.99},
         continuity={"10": 0.98},
         neighbor_recall={"10": 0.71},
+        mrre_false={"10": 0.99},
+        mrre_missing={"10": 0.98},
         exact=True,
         spearman=0.72,
         pearson=0.70,
+        scale_normalized_stress=0.39,
         pairs=124_750,
         pairs_exact=True,
     )
@@ -34,25 +40,37 @@ class Scores(Schema):
     """By k: 1 if every true neighbour is drawn as one, about 0.5 at random."""
     neighbor_recall: dict[int, float | None]
     """By k: the share of the k true nearest that are among the k drawn nearest."""
+    mrre_false: dict[int, float | None]
+    """By k: 1 less the mean relative rank error of the drawn neighbours."""
+    mrre_missing: dict[int, float | None]
+    """By k: 1 less the mean relative rank error of the true neighbours."""
     exact: bool
-    """Whether those three cover every row, and not a sample."""
+    """Whether those five cover every row, and not a sample."""
     trustworthiness_interval: dict[int, Interval] | None = None
     """By k, the 95% interval where rows were sampled."""
     continuity_interval: dict[int, Interval] | None = None
     """By k, the 95% interval where rows were sampled."""
     neighbor_recall_interval: dict[int, Interval] | None = None
     """By k, the 95% interval where rows were sampled."""
+    mrre_false_interval: dict[int, Interval] | None = None
+    """By k, the 95% interval where rows were sampled."""
+    mrre_missing_interval: dict[int, Interval] | None = None
+    """By k, the 95% interval where rows were sampled."""
     spearman: float | None
     """The rank correlation of original and drawn distances."""
     pearson: float | None
     """The linear correlation of original and drawn distances."""
+    scale_normalized_stress: float | None
+    """The distances' RMS error at the layout's best scale, over their RMS. 0 is best."""
     pairs: int
-    """The number of pairs behind the correlations."""
+    """The number of pairs behind those three."""
     pairs_exact: bool
     """Whether those are all the pairs, and not a sample."""
     spearman_interval: Interval | None = None
     """The 95% interval where pairs were sampled."""
     pearson_interval: Interval | None = None
+    """The 95% interval where pairs were sampled."""
+    scale_normalized_stress_interval: Interval | None = None
     """The 95% interval where pairs were sampled."""
 
 
@@ -85,28 +103,6 @@ class Drift(Schema):
     """`by_label` without the alignment."""
 
 
-class Separability(Schema):
-    """How well the `focus` classes stand apart from each other in one space."""
-
-    model_config = example(neighbor_share=0.91, auc={"chair": 0.99, "sofa": 0.97})
-
-    neighbor_share: float
-    """Among those classes' rows alone, the share of each row's five nearest that have its label."""
-    auc: dict[str, float | None]
-    """Each class against the other focus classes: the cross-validated AUC of a logistic regression."""
-
-
-class Classes(Schema):
-    """How well the labels stand apart in one space."""
-
-    model_config = example(neighbor_share=0.88, focus=part(Separability))
-
-    neighbor_share: float
-    """The share of each labelled row's five nearest that have its label."""
-    focus: Separability | None
-    """The same question for the `focus` classes, if any were named."""
-
-
 class Projection(Schema):
     """One layout and its scores."""
 
@@ -117,6 +113,8 @@ class Projection(Schema):
         seconds=0.01,
         coordinates=[[-0.6, 0.1], [-0.7, -0.1], [0.6, 0.1], [0.7, -0.1]],
         scores=part(Scores),
+        verdicts={"comparing_distances": part(UseVerdict)},
+        worst=[part(PointScore)],
         explained_variance_ratio=[0.98, 0.01],
     )
 
@@ -132,9 +130,13 @@ class Projection(Schema):
     """One row for each vector. Null if not asked for, above 50,000 rows, or for a scored set."""
     scores: Scores
     """How faithful it is."""
+    verdicts: dict[Use, UseVerdict]
+    """What it can be used for. `class_separation` needs two or more labels."""
+    worst: list[PointScore]
+    """The ten scored vectors with the lowest sum of trustworthiness and continuity at 10, the worst first."""
     drift: Drift | None = None
     """How much it depends on the seed. Null for one seed, for PCA and for layouts made elsewhere."""
-    classes: Classes | None = None
+    classes: DrawnClasses | None = None
     """How well the labels stand apart in it. Null without labels."""
     explained_variance_ratio: list[float] | None = None
     """PCA: each component's share of the variance."""
@@ -148,6 +150,41 @@ class Projection(Schema):
     """Sammon: why it stopped."""
     notes: list[str] = Field(default_factory=list)
     """Why a value is null, and what was adjusted."""
+
+
+class LayoutPair(Schema):
+    """How far two layouts of a sweep agree."""
+
+    model_config = example(a="tsne-perplexity-5", b="tsne-perplexity-50", shared_neighbors=0.7, spearman=0.6)
+
+    a: str
+    """One layout."""
+    b: str
+    """The other."""
+    shared_neighbors: float | None
+    """The share of a point's ten drawn nearest that they have in common."""
+    spearman: float | None
+    """The rank correlation of their distances."""
+
+
+class Sweep(Schema):
+    """The layouts that came of an entry with a list of values."""
+
+    model_config = example(
+        name="tsne",
+        layouts=["tsne-perplexity-5", "tsne-perplexity-50"],
+        best={"reading_neighbors": "tsne-perplexity-5"},
+        agreement=[part(LayoutPair)],
+    )
+
+    name: str
+    """The entry's name."""
+    layouts: list[str]
+    """Their names in `projections`."""
+    best: dict[Use, str]
+    """The best of them for each use."""
+    agreement: list[LayoutPair]
+    """Each pair of them."""
 
 
 class Provenance(Schema):
@@ -183,6 +220,8 @@ class Report(Schema):
         labels=["cup", "cup", "bed", "bed"],
         classes=part(Classes),
         projections=[part(Projection)],
+        best={"comparing_distances": "pca"},
+        sweeps=[],
         figures=["layouts", "scores", "distances"],
         provenance=part(Provenance),
     )
@@ -203,6 +242,12 @@ class Report(Schema):
     """How well the labels stand apart in the original space. Null without labels."""
     projections: list[Projection]
     """The layouts, in the order asked for."""
+    best: dict[Use, str]
+    """The best layout for each use. Its own verdict says whether it is good enough."""
+    baseline: Scores | None = None
+    """The scores of a random linear projection to 2-D, which a layout should beat."""
+    sweeps: list[Sweep]
+    """One for each entry that gave a list of values."""
     figures: list[FigureName]
     """The figures that can be drawn of this report."""
     provenance: Provenance

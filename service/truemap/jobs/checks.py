@@ -115,7 +115,6 @@ class CheckTask(Task):
             self.supplied,
             self.notes,
         )
-        keep = []
         if self.options.given():
             survivors = Survivors(
                 source=self.source,
@@ -124,9 +123,9 @@ class CheckTask(Task):
                 against=self.options.against,
                 against_version=self.against and self.against.version,
             )
-            outputs[SURVIVORS], keep = survivors.model_dump_json().encode(), self.source.segments
+            outputs[SURVIVORS] = survivors.model_dump_json().encode()
         with attempt.publishing():
-            store.jobs.succeed(attempt.job_id, outputs, keep)
+            store.jobs.succeed(attempt.job_id, outputs, keep=self.source.segments)
 
 
 def add_survivors(store: Store, name: str, job_id: str) -> SetChange:

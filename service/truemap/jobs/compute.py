@@ -12,11 +12,13 @@ import numpy as np
 from truemap.analysis.details import Details
 from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.checks import CheckOptions
-from truemap.contract.findings import Calibration
+from truemap.contract.findings import Calibration, Check
 from truemap.contract.meshes import Change, FailedMesh, ModelName, Recipe, Subject
+from truemap.contract.points import Point
 from truemap.contract.progress import Progress
 from truemap.contract.reports import FigureFormat, FigureName, Report
 from truemap.contract.requests import ReportOptions
+from truemap.jobs.outputs import REPORT, ROWS
 from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import DETAILS, RESULT
 from truemap.storage.segments import Snapshot
@@ -42,7 +44,7 @@ def report(
 
     layouts = {name: rows.load(blobs) for name, rows in supplied.items()}
     result, details = report(source.load(blobs), source, options, layouts, progress)
-    return {RESULT: result.model_dump_json().encode(), DETAILS: details.to_bytes()}
+    return {RESULT: result.model_dump_json().encode(), DETAILS: details.to_bytes(), ROWS: _rows(source)}
 
 
 def check(
@@ -60,7 +62,7 @@ def check(
     from truemap.analysis.screening import Catalogue
 
     catalogue = Catalogue(against.n, against.pieces(blobs), stored_prefix) if against else Catalogue(0, [])
-    result, lists = check(
+    result, lists, reported = check(
         source.load(blobs),
         source,
         options,
@@ -70,10 +72,28 @@ def check(
         progress,
     )
     result.notes.extend(notes)
-    return {
-        RESULT: result.model_dump_json().encode(),
-        **{name: pairs.to_bytes() for name, pairs in lists.items()},
-    }
+    outputs = {RESULT: result.model_dump_json().encode(), ROWS: _rows(source)}
+    if reported:
+        outputs |= {REPORT: reported[0].model_dump_json().encode(), DETAILS: reported[1].to_bytes()}
+    return outputs | {name: pairs.to_bytes() for name, pairs in lists.items()}
+
+
+def look_up(
+    progress: Progress, blobs: Blobs, rows: Snapshot, details: bytes, layout: str, row_id: str, k: int | None
+) -> Point:
+    from truemap.analysis.lookup import look_up
+
+    return look_up(rows.load(blobs), rows.metric, Details.from_bytes(details).layout(layout), row_id, k)
+
+
+def place(
+    progress: Progress, blobs: Blobs, known: Snapshot, details: str, layout: str, new: Snapshot
+) -> bytes:
+    from truemap.analysis.placement import place
+
+    arrays, table = Details.from_bytes(blobs.get(details)).layout(layout), new.load(blobs)
+    table.check_metric(known.metric)
+    return place(known.load(blobs), known.metric, arrays, table, progress).model_dump_json().encode()
 
 
 def calibrate(
@@ -125,6 +145,27 @@ def figure(
     return report_figure(name, Report.model_validate_json(result), Details.from_bytes(details), file_format)
 
 
+def page(
+    progress: Progress,
+    blobs: Blobs,
+    job_id: str,
+    rows: Snapshot,
+    check: Check | None,
+    plotted: tuple[bytes, bytes] | None,
+    thumbnails: dict[str, bytes],
+    catalogue_thumbnails: dict[str, bytes],
+) -> bytes:
+    """`plotted` is a report and its details."""
+    from truemap.analysis.overview import overview
+    from truemap.presentation.page import Plots, Thumbnails, page
+
+    plots = None
+    if plotted:
+        shown = overview(rows.load(blobs).vectors, rows.metric)
+        plots = Plots(Report.model_validate_json(plotted[0]), Details.from_bytes(plotted[1]), shown)
+    return page(job_id, check, plots, Thumbnails(thumbnails, catalogue_thumbnails))
+
+
 def gallery(progress: Progress, images: list[Pixels], captions: list[str]) -> bytes:
     from truemap.presentation.renders import gallery
 
@@ -135,6 +176,10 @@ def contact_sheet(progress: Progress, views: Pixels) -> bytes:
     from truemap.presentation.renders import contact_sheet
 
     return contact_sheet(views)
+
+
+def _rows(source: Snapshot) -> bytes:
+    return source.model_dump_json(include=set(Snapshot.model_fields)).encode()
 
 
 @lru_cache(maxsize=1)

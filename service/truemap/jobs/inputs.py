@@ -2,10 +2,12 @@
 
 from typing import IO
 
+from truemap.contract.errors import NotFound
 from truemap.storage.blobs import new_key
 from truemap.storage.catalog import StoredSet
 from truemap.storage.jobs import new_job_id
 from truemap.storage.segments import Snapshot
+from truemap.storage.sharing import share
 from truemap.storage.store import Store
 from truemap.tables.bundle import pack_table
 from truemap.tables.table import Upload
@@ -20,6 +22,12 @@ class Inputs:
 
     def pin(self, name: str) -> StoredSet:
         return self.store.catalog.pin(name, self.job_id)
+
+    def hold(self, keys: list[str]) -> None:
+        """Take hold of blobs that a finished job keeps."""
+        with self.store.database.writing() as connection:
+            if not share(connection, self.job_id, keys):
+                raise NotFound("The job has just been deleted.")
 
     def add_file(self, data: bytes | IO[bytes]) -> str:
         self.keys.append(new_key("uploads"))

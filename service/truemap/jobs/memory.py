@@ -5,8 +5,9 @@ The factors are the arrays that each step holds at its peak. `./run bench scale`
 
 from truemap.contract.errors import InvalidInput
 from truemap.contract.methods import PcaOptions, SammonOptions, TsneOptions, UmapOptions
-from truemap.contract.requests import Entry, ReportOptions
-from truemap.contract.sizes import DENSE_ROWS
+from truemap.contract.requests import ReportOptions
+from truemap.contract.schema import Schema
+from truemap.contract.sizes import DENSE_ROWS, EXACT_ROWS
 from truemap.storage.segments import Snapshot
 
 IDLE_BYTES = 0.5e9
@@ -14,20 +15,23 @@ BLOCK_BYTES = 0.3e9
 
 
 def report_bytes(rows: Snapshot, options: ReportOptions, supplied: list[Snapshot]) -> float:
+    entries, sizes = options.layouts().values(), options.sizes(rows.n)
     square = 4 * rows.n**2 if rows.n <= DENSE_ROWS else BLOCK_BYTES
     vectors = rows.n * rows.dim * (24 if rows.metric == "cosine" else 16)
     layouts = sum(rows.n * (each.dim * 40) for each in supplied)
-    scores = len(options.projections) * rows.n * (100 + 24 * len(options.sizes(rows.n)))
+    scores = len(entries) * (rows.n * (140 + 24 * len(sizes)) + 8 * min(rows.n, EXACT_ROWS) * sizes[-1])
     pairs = 100 * min(options.pairs, rows.n**2 / 2)
-    drawing = max(
-        _method_bytes(entry, rows) + 100 * rows.n * options.runs(entry) for entry in options.projections
-    )
+    drawing = max(_method_bytes(entry, rows) + 100 * rows.n * options.runs(entry) for entry in entries)
     return IDLE_BYTES + 300 * rows.n + square + vectors + layouts + scores + max(pairs, drawing)
 
 
 def check_bytes(rows: Snapshot) -> float:
     """The catalogue passes through in pieces, so only the batch counts."""
     return IDLE_BYTES + 2 * BLOCK_BYTES + rows.n * (1000 + 20 * rows.dim)
+
+
+def placement_bytes(known: Snapshot, new: Snapshot) -> float:
+    return IDLE_BYTES + 3 * BLOCK_BYTES + (known.n + new.n) * (1000 + 32 * known.dim)
 
 
 def require_room(needed: float, limit: float) -> None:
@@ -38,7 +42,7 @@ def require_room(needed: float, limit: float) -> None:
         )
 
 
-def _method_bytes(entry: Entry, rows: Snapshot) -> float:
+def _method_bytes(entry: Schema, rows: Snapshot) -> float:
     match entry:
         case TsneOptions():
             return rows.n * 3 * (entry.perplexity or 30) * (80 if entry.reference else 36)

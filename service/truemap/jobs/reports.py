@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from truemap.contract.entries import CoordinatesEntry, SetEntry
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.contract.requests import CoordinatesEntry, ReportOptions, SetEntry
+from truemap.contract.requests import ReportOptions
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.memory import report_bytes, require_room
@@ -34,7 +35,7 @@ class ReportTask(Task):
             attempt.progress, compute.report, store.blobs, self.source, self.options, self.supplied
         )
         with attempt.publishing():
-            store.jobs.succeed(attempt.job_id, outputs)
+            store.jobs.succeed(attempt.job_id, outputs, keep=self.source.segments)
 
 
 def gather_layouts(
@@ -43,7 +44,7 @@ def gather_layouts(
     """Check the options against the rows, and move the layouts made elsewhere out of them into blobs."""
     options.check(rows.n, rows.dim)
     catalog, entries, supplied = inputs.store.catalog, [], {}
-    for name, entry in options.named().items():
+    for name, entry in options.entries().items():
         if isinstance(entry, CoordinatesEntry):
             coordinates = matrix_of(entry.coordinates, f"The layout {quoted(name)}")
             if len(coordinates) != rows.n:
@@ -64,11 +65,9 @@ def gather_layouts(
 
 def queue_for(rows: Snapshot, options: ReportOptions) -> Queue:
     """By a rough guess at the time on two cores."""
-    thousands = rows.n / 1000
-    seconds = thousands * rows.dim / 20_000 + len(options.projections) * (
-        thousands**2 / 100 + options.pairs / 1e7
-    )
-    for entry in options.projections:
+    thousands, entries = rows.n / 1000, options.layouts().values()
+    seconds = thousands * rows.dim / 20_000 + len(entries) * (thousands**2 / 100 + options.pairs / 1e7)
+    for entry in entries:
         if getattr(entry, "method", "pca") != "pca":
             passes = getattr(entry, "max_iter", None) or getattr(entry, "n_epochs", None) or 500
             slowness = 20 if getattr(entry, "reference", False) else 1

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from truemap.analysis.details import Details
 from truemap.contract.reports import Report
-from truemap.presentation import style
+from truemap.presentation import legends, style
 
 MEASURES = {
     "trustworthiness": "are the drawn neighbours true ones?",
@@ -30,7 +30,7 @@ def scores(report: Report, details: Details) -> Figure:
         axes.grid(axis="y", color="#EEEEEE")
         style.heading(axes, measure.capitalize(), question)
     figure.legend(
-        grid[0].lines, [style.title_of(each) for each in report.projections], loc="outside right center"
+        grid[0].lines, [legends.title_of(each) for each in report.projections], loc="outside right center"
     )
     return figure
 
@@ -55,8 +55,8 @@ def distances(report: Report, details: Details) -> Figure:
             xlim=(0, None),
             ylim=(0, None),
         )
-        note = f"Spearman {style.number(found.spearman)} · Pearson {style.number(found.pearson)}"
-        style.heading(axes, style.title_of(projection), note)
+        note = f"Spearman {legends.number(found.spearman)} · Pearson {legends.number(found.pearson)}"
+        style.heading(axes, legends.title_of(projection), note)
     return figure
 
 
@@ -65,10 +65,10 @@ def stress(report: Report, details: Details) -> Figure:
     curves = [(each, each.stress_by_iteration) for each in report.projections if each.stress_by_iteration]
     figure, grid = style.panels(len(curves), 2, 5.0, 3.4)
     for axes, (projection, curve) in zip(grid, curves, strict=True):
-        axes.plot(curve, color=style.COLOURS[0], linewidth=1.8)
+        axes.plot(curve, color=legends.COLOURS[0], linewidth=1.8)
         axes.set(xlabel="iteration", ylabel="stress")
         axes.grid(axis="y", color="#EEEEEE")
         ending = "converged" if projection.stopped == "converged" else "stopped at max_iter"
         note = f"from {curve[0]:.4f} to {curve[-1]:.4f} in {len(curve) - 1} iterations · {ending}"
-        style.heading(axes, f"{style.title_of(projection)} stress", note)
+        style.heading(axes, f"{legends.title_of(projection)} stress", note)
     return figure

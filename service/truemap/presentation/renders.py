@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from truemap.contract.arrays import Pixels
-from truemap.presentation import style
+from truemap.presentation import legends, style
 
 
 def contact_sheet(views: Pixels) -> bytes:
@@ -22,7 +22,7 @@ def gallery(images: list[Pixels], captions: list[str]) -> bytes:
         figure, grid = style.panels(len(images), 5, 1.7, 1.9)
         for axes, pixels, caption in zip(grid, images, captions, strict=True):
             axes.imshow(pixels, interpolation="lanczos")
-            axes.set_title(style.short(caption, 20), loc="center", size=9)
+            axes.set_title(legends.short(caption, 20), loc="center", size=9)
             axes.set_axis_off()
         return figure
 

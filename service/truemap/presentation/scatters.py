@@ -1,6 +1,5 @@
 """Figures of the layouts themselves."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -10,9 +9,7 @@ from matplotlib.figure import Figure
 from truemap.analysis.details import Details
 from truemap.contract.arrays import Floats
 from truemap.contract.reports import Projection, Report
-from truemap.presentation import style
-
-SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
+from truemap.presentation import legends, style
 
 
 def layouts(report: Report, details: Details) -> Figure:
@@ -20,13 +17,14 @@ def layouts(report: Report, details: Details) -> Figure:
 
     def note(projection: Projection) -> str:
         scores = projection.scores
-        k = min(scores.trustworthiness, key=lambda k: abs(k - 10))
+        k = legends.nearest_to(scores.trustworthiness, 10)
         return (
-            f"trustworthiness@{k} {style.number(scores.trustworthiness[k])} · "
-            f"continuity@{k} {style.number(scores.continuity[k])} · Spearman {style.number(scores.spearman)}"
+            f"trustworthiness@{k} {legends.number(scores.trustworthiness[k])} · "
+            f"continuity@{k} {legends.number(scores.continuity[k])} · "
+            f"Spearman {legends.number(scores.spearman)}"
         )
 
-    return _scatters(report, details, _commonest(details.labels), note)
+    return _scatters(report, details, legends.commonest(details.labels), note)
 
 
 def focus(report: Report, details: Details) -> Figure:
@@ -37,8 +35,8 @@ def focus(report: Report, details: Details) -> Figure:
     def note(projection: Projection) -> str:
         drawn = projection.classes.focus if projection.classes else None
         return (
-            f"same-class share of 5 nearest {style.number(drawn.neighbor_share if drawn else None)} "
-            f"({style.number(original.neighbor_share)} in {report.dim}-D)"
+            f"same-class share of 5 nearest {legends.number(drawn.neighbor_share if drawn else None)} "
+            f"({legends.number(original.neighbor_share)} in {report.dim}-D)"
         )
 
     return _scatters(report, details, list(original.auc), note)
@@ -47,7 +45,7 @@ def focus(report: Report, details: Details) -> Figure:
 def drift(report: Report, details: Details) -> Figure:
     """Where each seed puts each class's centroid, as drawn and after alignment."""
     drifting = [(each, each.drift) for each in report.projections if each.drift and each.drift.by_label]
-    classes = _commonest(details.labels)
+    classes = legends.commonest(details.labels)
     figure, grid = style.panels(2 * len(drifting), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
     for row, (projection, moved) in enumerate(drifting):
         arrays, names = details.layout(projection.name), list(moved.by_label)
@@ -61,7 +59,7 @@ def drift(report: Report, details: Details) -> Figure:
             starts = "random starts" if moved.start == "random" else "jittered starts"
             mean = np.mean(list(by_label.values()))
             note = f"class centroids move {mean:.3g} on average · {len(moved.seeds)} seeds, {starts}"
-            style.heading(axes, f"{style.title_of(projection)}, {view}", note)
+            style.heading(axes, f"{legends.title_of(projection)}, {view}", note)
             _frame(axes, projection)
     style.class_legend(figure, classes)
     return figure
@@ -73,7 +71,7 @@ def _scatters(
     figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
     for axes, projection in zip(grid, report.projections, strict=True):
         _scatter(axes, projection, details, classes)
-        style.heading(axes, style.title_of(projection), note(projection))
+        style.heading(axes, legends.title_of(projection), note(projection))
     style.class_legend(figure, classes)
     return figure
 
@@ -81,11 +79,10 @@ def _scatters(
 def _scatter(axes: Axes, projection: Projection, details: Details, classes: Sequence[str]) -> None:
     coordinates = details.layout(projection.name)["coordinates"]
     plane = np.column_stack([coordinates, np.zeros(len(coordinates))])[:, :2]
-    code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
-    codes = np.array([code_of.get(label, -1) for label in details.labels])
+    codes = legends.codes(details.labels, classes)
     size = float(np.clip(8000 / len(plane), 1, 40))
     for code in range(-1, len(classes)):
-        look = style.mark(code) if code >= 0 else {"color": style.GREY if classes else style.COLOURS[0]}
+        look = style.mark(code) if code >= 0 else {"color": style.GREY if classes else legends.COLOURS[0]}
         axes.scatter(
             plane[codes == code, 0],
             plane[codes == code, 1],
@@ -111,20 +108,4 @@ def _frame(axes: Axes, projection: Projection) -> None:
     """Equal scales, since distances are the point, and the options that made the layout."""
     axes.set_aspect("equal", adjustable="datalim")
     axes.locator_params(nbins=5)
-    params = projection.params
-    words = [f"{name} {_plain(params[name])}" for name in SHOWN_OPTIONS if name in params]
-    if projection.explained_variance_ratio:
-        words = [f"{sum(projection.explained_variance_ratio[:2]):.0%} of the variance"]
-    if params["n_components"] > 2:
-        words.append(f"first 2 of {params['n_components']} axes")
-    axes.set_xlabel(" · ".join(words), size=8, color=style.NOTE_COLOUR, loc="left")
-
-
-def _plain(value: object) -> str:
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
-
-
-def _commonest(labels: Sequence[str | None]) -> list[str]:
-    """The classes that get a look of their own, by name."""
-    counts = Counter(sorted(label for label in labels if label is not None))
-    return sorted(name for name, _ in counts.most_common(style.MOST_CLASSES))
+    axes.set_xlabel(legends.options_of(projection), size=8, color=style.NOTE_COLOUR, loc="left")

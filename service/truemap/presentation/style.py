@@ -10,16 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from truemap.contract.reports import FigureFormat, Projection
+from truemap.contract.reports import FigureFormat
+from truemap.presentation.legends import COLOURS, short
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 MARKERS = ("o", "^", "s", "X", "D", "v")
-MOST_CLASSES = len(COLOURS) * len(MARKERS)
 GREY = "#C8C8C8"
 NOTE_COLOUR = "#555555"
-METHOD_TITLES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "sammon": "Sammon"}
-
 SETTINGS: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 11,
@@ -81,16 +77,3 @@ def heading(axes: Axes, title: str, note: str) -> None:
     axes.annotate(
         note, (0, 1), (0, 4), xycoords="axes fraction", textcoords="offset points", size=8, color=NOTE_COLOUR
     )
-
-
-def title_of(projection: Projection) -> str:
-    return METHOD_TITLES.get(projection.name, short(projection.name))
-
-
-def number(value: float | None) -> str:
-    return "undefined" if value is None else f"{value:.3f}"
-
-
-def short(text: str, width: int = 28) -> str:
-    text = "".join(character if character.isprintable() else " " for character in text)
-    return text if len(text) <= width else f"{text[: width - 1]}…"

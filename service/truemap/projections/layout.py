@@ -20,6 +20,8 @@ class Layout:
     """Whether lengths in the layout stand for the same lengths among the points."""
     details: dict[str, Any] = field(default_factory=dict)
     """The fields of `Projection` that are particular to the method."""
+    arrays: dict[str, Floats] = field(default_factory=dict)
+    """What else to keep with the layout."""
     notes: list[str] = field(default_factory=list)
 
 

@@ -15,5 +15,6 @@ def pca(points: Points, options: MethodOptions, progress: Progress) -> Layout:
         axes.project(points.array),
         keeps_units=True,
         details={"explained_variance_ratio": axes.variance_ratio.tolist()},
+        arrays={"basis": axes.basis, "mean": axes.mean},
         notes=notes if spanned < options.n_components else [],
     )

@@ -15,7 +15,6 @@ from truemap.space.points import Points
 def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
     from umap import UMAP  # compiles on import, so requests without UMAP must not wait for it
 
-    assert options.n_neighbors is not None
     settings: dict[str, Any] = options.model_dump(
         include={"n_components", "n_neighbors", "min_dist", "init", "n_epochs"}
     )
@@ -26,7 +25,7 @@ def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
         # sentence vectors 0.03 of trustworthiness.
         settings["negative_selection_range"] = 1.0
         # umap-learn counts each point as its own first neighbour.
-        graph = points.graph(options.n_neighbors - 1, span(progress, 0, 0.3))
+        graph = points.graph(options.neighbors(len(points)), span(progress, 0, 0.3))
         settings["precomputed_knn"] = (
             np.column_stack([np.arange(len(points), dtype=np.int32), graph.indices]),
             np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(

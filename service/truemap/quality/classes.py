@@ -1,21 +1,16 @@
-"""How well labelled classes stand apart in a space. Every row counts here, copies too."""
+"""Which labels are near each other in a space. Every row counts here, copies too."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.contract.reports import Separability
 from truemap.quality.neighborhoods import rows_to_score
+from truemap.space.compiled import kernel
 from truemap.space.points import Points
 
 NEAREST = 5
-FOLDS = 5
-MOST_ROWS_FOR_AUC = 5000
 
 
 @dataclass(frozen=True)
@@ -42,48 +37,59 @@ class Membership:
         return np.stack([self.counts.T @ run for run in places]) / self.counts.sum(axis=0)[:, None]
 
 
-def neighbor_share(points: Points, membership: Membership) -> float:
-    """The share of each labelled row's five nearest labelled rows that have its label.
+class Company:
+    """The labels of the nearest labelled rows, for the rows at some labelled points: by default, at all.
 
-    Where only some of the copies at a point fit among the five, each counts in part.
+    Where only some of the copies at a point fit among the k nearest, each counts in part.
     """
-    sizes = membership.counts.sum(axis=1)
-    counts, labelled = membership.counts, np.flatnonzero(sizes)
-    if len(labelled) < len(points):
-        points, counts, sizes = Points(points.array[labelled]), counts[labelled], sizes[labelled]
-    scored = rows_to_score(len(points), exact=False)
-    rings = scored[:, None]
-    if k := min(NEAREST, len(points) - 1):
-        rings = np.hstack([rings, points.neighbors(scored, k).indices])
-    groups = counts[scored].tocoo()
-    rings = rings[groups.row]
-    same = counts[rings.ravel(), np.repeat(groups.col, k + 1)].reshape(rings.shape)
-    others = sizes[rings]
-    same[:, 0] -= 1  # a row is not its own neighbour
-    others[:, 0] -= 1
-    taken = np.diff(np.minimum(others.cumsum(axis=1), NEAREST), axis=1, prepend=0)
-    shares = (taken * same / np.maximum(others, 1)).sum(axis=1) / np.maximum(taken.sum(axis=1), 1)
-    return float(np.average(shares, weights=groups.data))
+
+    def __init__(
+        self, points: Points, membership: Membership, most: int = NEAREST, at: Indices | None = None
+    ) -> None:
+        counts, labelled = membership.counts, np.flatnonzero(membership.counts.sum(axis=1))
+        if len(labelled) < len(points):
+            points, counts = Points(points.array[labelled]), counts[labelled]
+        scored = rows_to_score(len(points), exact=False) if at is None else np.searchsorted(labelled, at)
+        rings = scored[:, None]
+        if k := min(most, len(points) - 1):
+            rings = np.hstack([rings, points.neighbors(scored, k).indices])
+        groups = counts[scored].tocoo()  # the rows with one point and one label
+        self._counts, self._rings = counts, rings[groups.row]
+        self._codes, self._sizes = groups.col.astype(int), groups.data
+
+    def hit(self, k: int, code: int | None = None) -> float:
+        """The share of the k nearest that have a row's own label: for all rows, or for those of one class."""
+        chosen = slice(None) if code is None else self._codes == code
+        counts = self._counts
+        shares = _shares(
+            self._rings[chosen], self._codes[chosen], counts.indptr, counts.indices, counts.data, k
+        )
+        return float(np.average(shares, weights=self._sizes[chosen]))
+
+    def commonest_other(self, code: int) -> int:
+        """The other class that is most often among the nearest to this one's rows."""
+        votes = self._counts[self._rings[self._codes == code].ravel()].sum(axis=0)
+        votes[code] = -1
+        return int(votes.argmax())
 
 
-def separability(points: Points, membership: Membership) -> Separability:
-    """Both a local and a linear view of how far these classes stand apart from each other."""
-    groups = membership.counts.tocoo()
-    rows = np.repeat(np.arange(groups.nnz), groups.data.astype(int))
-    rows = rows[np.random.default_rng(0).permutation(len(rows))[:MOST_ROWS_FOR_AUC]]
-    features, codes = points.array[groups.row[rows]], groups.col[rows]
-    features = (features - features.mean(axis=0)) / (np.sqrt(features.var(axis=0).sum()) or 1.0)
-    auc = {name: _auc(features, codes == code) for code, name in enumerate(membership.names)}
-    return Separability(neighbor_share=neighbor_share(points, membership), auc=auc)
-
-
-def _auc(features: Floats, inside: Indices) -> float | None:
-    """None for a class too small to be cross-validated."""
-    folds = min(FOLDS, int(inside.sum()), int((~inside).sum()))
-    if folds < 2:
-        return None
-    areas = []
-    for train, test in StratifiedKFold(folds).split(features, inside):
-        model = LogisticRegression(C=10.0, max_iter=1000).fit(features[train], inside[train])
-        areas.append(roc_auc_score(inside[test], model.decision_function(features[test])))
-    return float(np.mean(areas))
+@kernel
+def _shares(
+    rings: Indices, codes: Indices, starts: Indices, labels: Indices, counts: Floats, k: int
+) -> Floats:
+    """Each ring is a point and then its nearest. The other arrays are those of `Membership.counts`."""
+    shares = np.zeros(len(rings))
+    for group, code in enumerate(codes):
+        hits = taken = 0.0
+        for place in range(rings.shape[1]):
+            point = rings[group, place]
+            same = others = -1.0 if place == 0 else 0.0  # a row is not its own neighbour
+            for entry in range(starts[point], starts[point + 1]):
+                others += counts[entry]
+                same += counts[entry] * (labels[entry] == code)
+            fitting = min(others, k - taken)
+            hits, taken = hits + fitting * same / max(others, 1.0), taken + fitting
+            if taken == k:
+                break
+        shares[group] = hits / max(taken, 1.0)
+    return shares

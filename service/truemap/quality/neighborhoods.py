@@ -2,7 +2,8 @@
 
 A point's trustworthiness at k is  1 - 2 * sum(max(0, rank - k)) / (k * (2n - 3k - 1))  over its k nearest in
 the layout, ranked in the original space. Continuity swaps the two spaces. Neighbour recall is the share
-of its k true nearest that are among its k nearest in the layout. Each score is the mean over points.
+of its k true nearest that are among its k nearest in the layout. The mean relative rank errors (Lee
+and Verleysen 2009) weigh each neighbour's change of rank by 1 / rank. Each score is the mean over points.
 """
 
 from collections.abc import Sequence
@@ -32,10 +33,10 @@ class PointScores:
     def mean(self, k: int) -> float | None:
         return float(self.by_k[k].mean()) if k in self.by_k else None
 
-    def intervals(self) -> dict[int, Interval] | None:
+    def intervals(self, sizes: Sequence[int]) -> dict[int, Interval] | None:
         if len(self.rows) == self.n:
             return None
-        return {k: mean_interval(values, self.n) for k, values in self.by_k.items()}
+        return {k: mean_interval(values, self.n) for k, values in self.by_k.items() if k in sizes}
 
     def at_every_point(self, k: int) -> Floats:
         """NaN where a point was not sampled, or the measure is undefined."""
@@ -49,10 +50,12 @@ class Neighborhoods:
     trustworthiness: PointScores
     continuity: PointScores
     neighbor_recall: PointScores
+    mrre_false: PointScores
+    mrre_missing: PointScores
 
     @classmethod
     def undefined(cls, rows: Indices, n: int) -> "Neighborhoods":
-        return cls(*[PointScores({}, rows, n)] * 3)
+        return cls(*[PointScores({}, rows, n)] * 5)
 
 
 def rows_to_score(n: int, exact: bool) -> Indices:
@@ -67,10 +70,9 @@ def score_neighborhoods(
 ) -> list[Neighborhoods]:
     """Score each layout at each k in `sizes`. One pass over the original distances serves them all."""
     n, most = len(original), max(sizes, default=0)
-    trust = np.empty((len(layouts), len(sizes), len(rows)))
-    continuity, recall = np.empty_like(trust), np.empty_like(trust)
+    trust, continuity, recall, false, missing = np.empty((5, len(layouts), len(sizes), len(rows)))
     step = max(1, NEIGHBORS_AT_ONCE // max(1, most))
-    for first in range(0, len(rows) if most else 0, step):
+    for first in range(0, len(rows) if most and layouts else 0, step):
         part = slice(first, first + step)
         chunk, report = rows[part], span(progress, first / len(rows), min(1, part.stop / len(rows)))
         true = original.neighbors(chunk, most, span(report, 0, 0.3)).indices
@@ -80,15 +82,23 @@ def score_neighborhoods(
             drawn.append(layout.neighbors(chunk, most, span(own, 0, 0.5)).indices)
             drawn_ranks = layout.ranks(chunk, true, span(own, 0.5, 1))
             continuity[index, :, part] = _from_ranks(drawn_ranks, sizes, n)
+            missing[index, :, part] = _from_rank_errors(drawn_ranks, sizes, n)
             recall[index, :, part] = [(drawn_ranks[:, :k] <= k).mean(axis=1) for k in sizes]
         true_ranks = original.ranks(chunk, np.hstack(drawn), span(report, 0.7, 1))
         for index, ranks in enumerate(np.hsplit(true_ranks, len(layouts))):
             trust[index, :, part] = _from_ranks(ranks, sizes, n)
+            false[index, :, part] = _from_rank_errors(ranks, sizes, n)
     return [
         Neighborhoods(*(PointScores(dict(zip(sizes, values, strict=True)), rows, n) for values in measures))
-        for measures in zip(trust, continuity, recall, strict=True)
+        for measures in zip(trust, continuity, recall, false, missing, strict=True)
     ]
 
 
 def _from_ranks(ranks: Indices, sizes: Sequence[int], n: int) -> list[Floats]:
     return [1 - 2 * np.maximum(ranks[:, :k] - k, 0).sum(axis=1) / (k * (2 * n - 3 * k - 1)) for k in sizes]
+
+
+def _from_rank_errors(ranks: Indices, sizes: Sequence[int], n: int) -> Floats:
+    own = np.arange(1, ranks.shape[1] + 1, dtype=np.int32)
+    weights = (own <= np.array(sizes)[:, None]) / own
+    return 1 - weights @ np.abs(ranks - own).T / (weights @ np.abs(n + 1 - 2 * own))[:, None]

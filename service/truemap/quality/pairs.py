@@ -1,11 +1,12 @@
-"""How well drawn distances follow the original ones: Spearman's and Pearson's correlations over pairs."""
+"""How well drawn distances follow the original ones: two correlations and a stress, over pairs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.contract.reports import Interval
+from truemap.contract.findings import Estimate
 from truemap.quality.intervals import half_width
 from truemap.space.compiled import kernel
 from truemap.space.points import Points
@@ -29,13 +30,6 @@ class Pairs:
         return cls(first.copy(), (first + step) % n, exact=False)
 
 
-@dataclass(frozen=True)
-class Correlation:
-    value: float | None
-    """None where either side has the same distance for every pair."""
-    interval: Interval | None = None
-
-
 class PairDistances:
     """The distances of some pairs in one space."""
 
@@ -47,26 +41,43 @@ class PairDistances:
         self.batch_ranks = self.ranks if pairs.exact else _mean_ranks(self.values, order, BATCHES)
         self.varies = len(order) > 1 and self.ranks[order[0]] < self.ranks[order[-1]]
 
-    def spearman(self, other: "PairDistances") -> Correlation:
-        return self._correlate(other, (self.ranks, other.ranks), (self.batch_ranks, other.batch_ranks))
-
-    def pearson(self, other: "PairDistances") -> Correlation:
-        return self._correlate(other, (self.values, other.values), (self.values, other.values))
-
-    def _correlate(
-        self, other: "PairDistances", whole: tuple[Floats, Floats], batched: tuple[Floats, Floats]
-    ) -> Correlation:
+    def spearman(self, other: "PairDistances") -> Estimate:
         if not (self.varies and other.varies):
-            return Correlation(None)
-        value = _correlation(*whole)
+            return Estimate(value=None)
+        return self._estimate(_correlation, (self.ranks, other.ranks), (self.batch_ranks, other.batch_ranks))
+
+    def pearson(self, other: "PairDistances") -> Estimate:
+        if not (self.varies and other.varies):
+            return Estimate(value=None)
+        return self._estimate(_correlation, (self.values, other.values))
+
+    def scale_normalized_stress(self, other: "PairDistances") -> Estimate:
+        """sqrt(sum((D - a * d)^2) / sum(D^2)) at the best scale a, where `other` has the drawn d."""
+        if not (self.values.any() and other.values.any()):
+            return Estimate(value=None)
+        return self._estimate(_stress, (self.values, other.values), least=0.0)
+
+    def _estimate(
+        self,
+        measure: Callable[[Floats, Floats], float],
+        whole: tuple[Floats, Floats],
+        batched: tuple[Floats, Floats] | None = None,
+        least: float = -1.0,
+    ) -> Estimate:
+        value = measure(*whole)
         if self.pairs.exact:
-            return Correlation(value)
+            return Estimate(value=value)
         # The spread between batches gives the error, with no assumption about the distances' distribution.
         batches = [
-            _correlation(*(side[batch::BATCHES].copy() for side in batched)) for batch in range(BATCHES)
+            measure(*(side[batch::BATCHES].copy() for side in batched or whole)) for batch in range(BATCHES)
         ]
         half = half_width(np.array(batches))
-        return Correlation(value, (max(-1.0, value - half), min(1.0, value + half)))
+        return Estimate(value=value, interval=(max(least, value - half), min(1.0, value + half)))
+
+
+def _stress(true: Floats, drawn: Floats) -> float:
+    errors = true - drawn * (true @ drawn / (drawn @ drawn or 1.0))
+    return float(np.sqrt(errors @ errors / (true @ true or 1.0)))
 
 
 @kernel

@@ -19,6 +19,8 @@ from truemap.space.products import gram, product
 from truemap.space.ranks import Block
 
 BLOCK_ENTRIES = 2**24
+OUTSIDERS_AT_ONCE = 1024
+NO_AXES = np.empty((0, 0), np.float32)
 FEWEST_CANDIDATES = 10
 """For each neighbour wanted. A cell with fewer searches all the points."""
 
@@ -30,17 +32,22 @@ class Neighbors:
     indices: Indices
     distances: Floats
 
+    def cut(self, rows: Indices | slice, k: int) -> "Neighbors":
+        return Neighbors(self.indices[rows, :k], self.distances[rows, :k])
+
 
 class Points:
     """An (n, dim) float64 array near the origin, at a scale near 1. It remembers what it has worked out.
 
-    Wherever a method takes `rows` or `columns`, they are distinct points in rising order.
+    Wherever a method takes `rows` or `columns`, they are distinct points in rising order. Only
+    `distances` takes any rows.
     """
 
     def __init__(self, array: Floats) -> None:
         self.array = np.ascontiguousarray(array)
         self._all = np.arange(len(array))
         self._graph: Neighbors | None = None
+        self._last_search: tuple[Indices, Neighbors] | None = None
 
     @classmethod
     def framed(cls, rows: Floats) -> "Points":
@@ -62,19 +69,37 @@ class Points:
 
     def graph(self, k: int, progress: Progress = silent) -> Neighbors:
         """Every point's k nearest, for layouts. Above `EXACT_ROWS` it misses a few, and no score uses it."""
+        if len(self) <= EXACT_ROWS:
+            return self.neighbors(self._all, k, progress)
         if self._graph is None or self._graph.indices.shape[1] < k:
-            self._graph = (
-                self.neighbors(self._all, k, progress)
-                if len(self) <= EXACT_ROWS
-                else self._by_cells(k, progress)
-            )
-        return Neighbors(self._graph.indices[:, :k], self._graph.distances[:, :k])
+            self._graph = self._by_cells(k, progress)
+        return self._graph.cut(slice(None), k)
 
     def neighbors(self, rows: Indices, k: int, progress: Progress = silent) -> Neighbors:
         """The exact k nearest of some points."""
-        if self._graph is not None and self._graph.indices.shape[1] >= k and len(self) <= EXACT_ROWS:
-            return Neighbors(self._graph.indices[rows, :k], self._graph.distances[rows, :k])
+        if self._last_search:
+            searched, found = self._last_search
+            if found.indices.shape[1] >= k and np.isin(rows, searched, kind="table").all():
+                return found.cut(np.searchsorted(searched, rows), k)
         parts = [self._nearest(rows[part], self._all, k) for part in self._blocks(rows, len(self), progress)]
+        self._last_search = rows, Neighbors(*map(np.concatenate, zip(*parts, strict=True)))
+        return self._last_search[1]
+
+    def nearest_to(self, outsiders: Floats, k: int, progress: Progress = silent) -> Neighbors:
+        """The exact k nearest of these points to each of `outsiders`, whatever the other outsiders are."""
+        n, step = len(self), min(len(outsiders), OUTSIDERS_AT_ONCE, max(128, BLOCK_ENTRIES // len(self)))
+        both, parts = np.vstack([self.array, outsiders[:step]]), []
+        for start in range(0, len(outsiders), step):
+            progress("neighbours", start / len(outsiders))
+            part = Points(outsiders[start : start + step])
+            both[n : n + len(part)], columns = part.array, np.arange(n + len(part))
+            # The kernel wants the rows among the columns, so they go there at an endless distance.
+            products = np.full((len(part), len(columns)), -np.inf, np.float32)
+            products[:, :n] = product(part.single, self.single)
+            block = Block(products, NO_AXES, np.append(self._norms, part._norms), columns, both)
+            indices = ranks.nearest(block, columns[n:], k)[0]
+            lengths = _pair_distances(both, columns[n:].repeat(k), indices.ravel().astype(int))
+            parts.append((indices, lengths.reshape(-1, k)))
         return Neighbors(*map(np.concatenate, zip(*parts, strict=True)))
 
     def ranks(self, rows: Indices, targets: Indices, progress: Progress = silent) -> Indices:
@@ -111,7 +136,7 @@ class Points:
         return ranks.nearest(self._block(rows, columns, products), np.searchsorted(columns, rows), k)
 
     def _block(self, rows: Indices, columns: Indices, products: Floats | None = None) -> Block:
-        axes = np.empty((0, 0), np.float32)
+        axes = NO_AXES
         if self._is_flat:
             products, axes = (
                 np.empty((len(rows), 0), np.float32),
@@ -133,8 +158,11 @@ class Points:
         if columns is not self._all:
             return product(self.single[rows], self.single[columns])
         # Keeping the whole product pays only where it is dear to compute.
-        if len(self) <= DENSE_ROWS and self.array.shape[1] > 32 and rows[-1] - rows[0] == len(rows) - 1:
-            return self._gram[rows[0] : rows[-1] + 1]
+        in_a_run = (np.diff(rows) == 1).all()
+        if "_gram" in vars(self) or (
+            in_a_run and len(rows) >= 128 and len(self) <= DENSE_ROWS and self.array.shape[1] > 32
+        ):
+            return self._gram[rows[0] : rows[-1] + 1] if in_a_run else self._gram[rows]
         return product(self.single[rows], self.single)
 
     @property

@@ -44,6 +44,17 @@ class Space:
             return self
         return Space(Points(points[kept]), point_of_point[self.point_of_row], self.frame)
 
+    def beside(self, layout: Floats) -> "Space":
+        """The space to score a layout against. Copies that the layout tears apart are separate points."""
+        if np.array_equal(layout, layout[self.row_of_point][self.point_of_row]):
+            return self
+        rows, point_of_row = distinct_rows(np.column_stack([self.point_of_row, layout]))
+        return Space(Points(self.points.array[self.point_of_row[rows]]), point_of_row, self.frame)
+
+    def drawn(self, layout: Floats) -> Points:
+        """These points as they are in a layout that has a row for each row."""
+        return Points.framed(layout[self.row_of_point])
+
     def sha256(self) -> str:
         digest = hashlib.sha256(np.append(self.frame.centre, self.frame.unit).tobytes())
         digest.update(self.points.array.data)

@@ -1,0 +1,223 @@
+"""The results of reports as typed objects. The service's `/docs` describe every field."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from truemap_client.results import Floats, Interval
+from truemap_client.text import html_table, number, printable, table
+
+USES = {
+    "cluster_triage": "Cluster triage",
+    "reading_neighbors": "Reading neighbours",
+    "comparing_distances": "Comparing distances",
+    "class_separation": "Class separation",
+}
+
+
+@dataclass(frozen=True)
+class Scores:
+    trustworthiness: dict[int, float | None]
+    continuity: dict[int, float | None]
+    neighbor_recall: dict[int, float | None]
+    mrre_false: dict[int, float | None]
+    mrre_missing: dict[int, float | None]
+    exact: bool
+    trustworthiness_interval: dict[int, Interval] | None
+    continuity_interval: dict[int, Interval] | None
+    neighbor_recall_interval: dict[int, Interval] | None
+    mrre_false_interval: dict[int, Interval] | None
+    mrre_missing_interval: dict[int, Interval] | None
+    spearman: float | None
+    pearson: float | None
+    scale_normalized_stress: float | None
+    pairs: int
+    pairs_exact: bool
+    spearman_interval: Interval | None
+    pearson_interval: Interval | None
+    scale_normalized_stress_interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Drift:
+    seeds: list[int]
+    start: str
+    mean: float
+    relative: float
+    raw_mean: float
+    by_label: dict[str, float]
+    raw_by_label: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Separability:
+    neighbor_share: float
+    auc: dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class PairMatrix:
+    labels: list[str]
+    separability: Floats
+
+
+@dataclass(frozen=True)
+class Classes:
+    accuracy: float
+    neighbor_share: float
+    neighborhood_hit: dict[int, float]
+    pairs: PairMatrix = field(repr=False)
+    focus: Separability | None
+
+
+@dataclass(frozen=True)
+class ClassPair:
+    a: str
+    b: str
+    original: float
+    drawn: float
+
+
+@dataclass(frozen=True)
+class RareClass:
+    label: str
+    rows: int
+    fate: Literal["scattered", "swallowed"]
+    among: str
+    original: float
+    drawn: float
+
+
+@dataclass(frozen=True)
+class DrawnClasses(Classes):
+    merged: list[ClassPair]
+    parted: list[ClassPair]
+    rare: list[RareClass]
+
+
+@dataclass(frozen=True)
+class UseVerdict:
+    answer: Literal["yes", "caveat", "no"]
+    evidence: dict[str, float | None]
+    reason: str
+
+
+@dataclass(frozen=True)
+class PointScore:
+    id: str
+    trustworthiness: float
+    continuity: float
+    drift: float | None
+
+
+@dataclass(frozen=True)
+class LayoutPair:
+    a: str
+    b: str
+    shared_neighbors: float | None
+    spearman: float | None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    name: str
+    layouts: list[str]
+    best: dict[str, str]
+    agreement: list[LayoutPair]
+
+
+@dataclass(frozen=True)
+class Projection:
+    job: str
+    name: str
+    method: str
+    params: dict[str, Any]
+    seconds: float
+    coordinates: Floats | None = field(repr=False)
+    scores: Scores
+    verdicts: dict[str, UseVerdict]
+    worst: list[PointScore]
+    drift: Drift | None
+    classes: DrawnClasses | None
+    explained_variance_ratio: list[float] | None
+    kl_divergence: float | None
+    stress: float | None
+    stress_by_iteration: list[float] | None = field(repr=False)
+    stopped: str | None
+    notes: list[str]
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [USES.get(use, use), verdict.answer, verdict.reason] for use, verdict in self.verdicts.items()
+        ]
+        return html_table(self.name, ["Use", "Answer", "Why"], rows)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """`report["tsne"]` is a layout by name, and printing a report gives its scores and verdicts."""
+
+    job: str
+    n: int
+    n_distinct: int
+    dim: int
+    metric: str
+    ids: list[str] | None
+    labels: list[str | None] | None
+    classes: Classes | None
+    projections: list[Projection]
+    best: dict[str, str]
+    baseline: Scores | None
+    sweeps: list[Sweep]
+    figures: list[str]
+    provenance: dict[str, Any]
+
+    def __getitem__(self, name: str) -> Projection:
+        return {projection.name: projection for projection in self.projections}[name]
+
+    def nearest_k(self, wanted: int) -> int:
+        """Of the neighbourhood sizes that were scored, the one nearest to `wanted`."""
+        return min(self.projections[0].scores.trustworthiness, key=lambda k: abs(k - wanted))
+
+    def __repr__(self) -> str:
+        notes = [printable(f"{each.name}: {note}") for each in self.projections for note in each.notes]
+        return "\n".join(
+            [self._title(), "", table(*self._scores()), "", table(*self.verdict_table()), *notes]
+        )
+
+    def _repr_html_(self) -> str:
+        return html_table(self._title(), *self._scores()) + html_table("Fit for", *self.verdict_table())
+
+    def verdict_table(self) -> tuple[list[str], list[list[str]]]:
+        """A header, and a row of answers for each layout."""
+
+        def cell(layout: Projection, use: str) -> str:
+            answer = layout.verdicts[use].answer
+            is_best = self.best[use] == layout.name and answer != "no" and len(self.projections) > 1
+            return f"{answer} (best)" if is_best else answer
+
+        rows = [[each.name, *(cell(each, use) for use in self.best)] for each in self.projections]
+        return ["Layout", *(USES.get(use, use) for use in self.best)], rows
+
+    def _title(self) -> str:
+        return f"{self.n} x {self.dim} vectors, {self.n_distinct} distinct, {self.metric} (job {self.job})"
+
+    def _scores(self) -> tuple[list[str], list[list[str]]]:
+        k = self.nearest_k(10)
+
+        def cells(scores: Scores) -> list[str]:
+            return [
+                number(value) for value in (scores.trustworthiness[k], scores.continuity[k], scores.spearman)
+            ]
+
+        rows = [
+            [
+                each.name,
+                *cells(each.scores),
+                number(each.drift.relative if each.drift else None),
+                f"{each.seconds:.2f}",
+            ]
+            for each in self.projections
+        ]
+        if self.baseline:
+            rows.append(["(random projection)", *cells(self.baseline), "-", "-"])
+        return ["Layout", f"Trust @{k}", f"Continuity @{k}", "Spearman", "Seed drift", "Seconds"], rows

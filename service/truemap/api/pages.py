@@ -1,0 +1,25 @@
+"""Routes for the web pages."""
+
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse
+
+from truemap.api.context import Context
+from truemap.api.parameters import JobPath
+from truemap.jobs.pages import job_page
+from truemap.presentation.templates import TEMPLATES
+
+router = APIRouter(tags=["Pages"], default_response_class=HTMLResponse)
+
+UNFRAMED = {"Content-Security-Policy": "frame-ancestors 'none'"}
+
+
+@router.get("/")
+def home() -> HTMLResponse:
+    """A page that lists sets and jobs, and takes files to a report. It holds no data itself."""
+    return HTMLResponse(TEMPLATES.get_template("home.html").render(), headers=UNFRAMED)
+
+
+@router.get("/v1/jobs/{job_id}/report.html")
+def read_page(job_id: JobPath, services: Context) -> HTMLResponse:
+    """A report or a check as one HTML file, which opens offline."""
+    return HTMLResponse(job_page(services.store, services.workers, job_id))

@@ -1,0 +1,51 @@
+"""Small pictures of stored meshes. Each is made from the encoder's views, and lives as long as its mesh."""
+
+import hashlib
+import io
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from PIL import Image
+
+from truemap.contract.arrays import Pixels
+from truemap.contract.errors import TruemapError
+from truemap.contract.meshes import Recipe, Subject
+from truemap.jobs.workers import Workers
+from truemap.storage.holds import hold
+from truemap.storage.store import Store
+
+VIEW = 7  # from the front and a little to the side, for a mesh that faces -Y as ModelNet's do
+SIZE = 112
+SECONDS_FOR_MISSING = 20
+
+
+def keep_thumbnail(store: Store, source: str, recipe: Recipe, views: Pixels) -> bytes:
+    file, key = io.BytesIO(), _key(source, recipe)
+    Image.fromarray(views[VIEW]).resize((SIZE, SIZE), Image.Resampling.BOX).save(file, "webp", method=2)
+    with store.database.writing() as connection:
+        hold(connection, source, [key])
+    store.blobs.put(key, file.getvalue())
+    return file.getvalue()
+
+
+def thumbnails(
+    store: Store, workers: Workers, sources: Mapping[str, str], recipe: Recipe
+) -> dict[str, bytes]:
+    """Images by id, for mesh files by id. A mesh whose vector came from the cache may have to be rendered."""
+    images, deadline = {}, time.monotonic() + SECONDS_FOR_MISSING
+    for row_id, source in sources.items():
+        try:
+            images[row_id] = store.blobs.get(_key(source, recipe))
+        except FileNotFoundError:
+            if time.monotonic() < deadline:
+                with suppress(TruemapError):  # the page is of use without it
+                    images[row_id] = keep_thumbnail(
+                        store, source, recipe, workers.render(Subject(source), recipe)
+                    )
+    return images
+
+
+def _key(source: str, recipe: Recipe) -> str:
+    look = f"{source} {recipe.pose} {recipe.up_axis} {recipe.version}"
+    return f"meshes/{hashlib.sha256(look.encode()).hexdigest()}.thumbnail"

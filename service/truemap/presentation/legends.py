@@ -1,0 +1,60 @@
+"""The colours and the words that figures and the page share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from truemap.contract.arrays import Indices
+from truemap.contract.reports import Projection
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+SHAPES = 6
+MOST_CLASSES = len(COLOURS) * SHAPES
+METHOD_TITLES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "sammon": "Sammon"}
+SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
+
+
+def commonest(labels: Sequence[str | None]) -> list[str]:
+    """The classes that get a look of their own, by name."""
+    counts = Counter(sorted(label for label in labels if label is not None))
+    return sorted(name for name, _ in counts.most_common(MOST_CLASSES))
+
+
+def codes(labels: Sequence[str | None], classes: Sequence[str]) -> Indices:
+    """Each label's place among `classes`, or -1."""
+    code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
+    return np.array([code_of.get(label, -1) for label in labels], np.int32)
+
+
+def options_of(projection: Projection) -> str:
+    """The options and the seed that made a layout."""
+    params = projection.params
+    words = [f"{name} {_plain(params[name])}" for name in SHOWN_OPTIONS if name in params]
+    if projection.explained_variance_ratio:
+        words = [f"{sum(projection.explained_variance_ratio[:2]):.0%} of the variance"]
+    if params["n_components"] > 2:
+        words.append(f"first 2 of {params['n_components']} axes")
+    return " · ".join(words)
+
+
+def _plain(value: object) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def title_of(projection: Projection) -> str:
+    return METHOD_TITLES.get(projection.name, short(projection.name))
+
+
+def number(value: float | None) -> str:
+    return "undefined" if value is None else f"{value:.3f}"
+
+
+def short(text: str, width: int = 28) -> str:
+    text = "".join(character if character.isprintable() else " " for character in text)
+    return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def nearest_to(sizes: Iterable[int], wanted: int) -> int:
+    return min(sizes, key=lambda k: abs(k - wanted))

@@ -1,0 +1,19 @@
+"""The pages' templates, which escape all that they are given."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from truemap.presentation import legends
+
+TEMPLATES = Environment(
+    loader=PackageLoader("truemap.presentation", "web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(
+    number=legends.number,
+    title_of=legends.title_of,
+    options_of=legends.options_of,
+    nearest_to=legends.nearest_to,
+)
