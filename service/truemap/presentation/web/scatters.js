@@ -11,7 +11,7 @@ const n = data.ids.length;
 const rowOf = new Map(data.ids.map((id, row) => [id, row]));
 const [codes, neighbors, firstCopy] = [data.codes, data.neighbors, data.firstCopy].map((each) => unpacked(each, Int32Array));
 const shapeOf = (code) => Math.floor(code / data.colours.length);
-const pointSize = Math.min(8, Math.max(1.5, 130 / Math.sqrt(n)));
+const pointSize = Math.min(8, Math.max(1.5, 115 / Math.sqrt(n)));
 const field = (name) => ({ field: name });
 const colouring = document.getElementById("colouring");
 let soloClass = null;
