@@ -2199,6 +2199,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security: []
   /v1/jobs/{job_id}/report.html:
     get:
       tags:
@@ -2248,6 +2249,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security: []
   /readyz:
     get:
       tags:
@@ -2268,6 +2270,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security: []
   /metrics:
     get:
       tags:
@@ -3441,7 +3444,7 @@ components:
         stage:
           type: string
           title: Stage
-          description: What it is doing.
+          description: What it is doing, or that no worker can take it.
         fraction:
           type: number
           title: Fraction
@@ -3549,6 +3552,11 @@ components:
           title: Mesh Seconds
           description: Time to read and render one mesh.
           default: 300
+        queued_jobs:
+          type: integer
+          title: Queued Jobs
+          description: Jobs waiting in each queue.
+          default: 1000
       additionalProperties: false
       type: object
       title: Limits
@@ -6281,3 +6289,11 @@ components:
           pearson: 0.8
           spearman: 0.78
         reason: 'Trust only large differences in distance: drawn and true distances correlate at 0.78.'
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: Needed if `TRUEMAP_API_KEYS` is set.
+security:
+- key: []
+- {}

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from uuid import uuid4
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from tests import servers as cluster_servers
 from tests.service import Service
 from truemap_client import Client
 from truemap_client.study.shapes import write_seats
@@ -35,6 +37,17 @@ def service(tmp_path_factory):
     with Service(tmp_path_factory.mktemp("service")) as running:
         running.wait_for("/readyz")
         yield running
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """A real Postgres and a real S3 server."""
+    if reason := cluster_servers.missing():
+        if os.environ.get("REQUIRE_SERVERS"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    with cluster_servers.running() as started:
+        yield started
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """HTTP with timeouts and safe retries, and seeing a job through to its end."""
 
+import logging
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,17 +17,31 @@ PASSING_STATUSES = (429, 502, 503, 504)
 POLL_SECONDS = 1
 RETRIES_WHILE_WAITING = 20
 """About a minute and a half of them, which sees a job through a restart of the service."""
+LONGEST_PAUSE = 60
+NO_WORKER = "no worker"
 
 Watcher = Callable[[str, float], None]
 
+log = logging.getLogger("truemap_client")
+
 
 class Connection:
-    def __init__(self, url: str, timeout: float, retries: int, transport: httpx.BaseTransport | None) -> None:
+    def __init__(
+        self,
+        url: str,
+        timeout: float,
+        retries: int,
+        transport: httpx.BaseTransport | None,
+        api_key: str | None = None,
+    ) -> None:
         self.url = url if "://" in url else f"http://{url}"
         self._retries = retries
         try:
             self._http = httpx.Client(
-                base_url=self.url, timeout=httpx.Timeout(timeout, connect=5), transport=transport
+                base_url=self.url,
+                timeout=httpx.Timeout(timeout, connect=5),
+                transport=transport,
+                headers=_authorization(api_key),
             )
         except httpx.InvalidURL as error:
             raise TruemapError(f"{url!r} is not a URL: {error}") from None
@@ -38,8 +54,9 @@ class Connection:
     ) -> httpx.Response:
         """A POST carries an idempotency key, which makes every method safe to repeat."""
         headers = {"Prefer": f"wait={wait}"} | ({"Idempotency-Key": uuid4().hex} if method == "POST" else {})
+        asked_pause = 0
         for attempt in range(1 + (self._retries if retries is None else retries)):
-            time.sleep(min(5.0, 0.2 * (2**attempt - 1)))
+            time.sleep(max(asked_pause, min(5.0, 0.2 * (2**attempt - 1))))
             try:
                 response = self._http.request(method, path, headers=headers, **content)
             except httpx.TransportError as error:
@@ -55,6 +72,8 @@ class Connection:
             failure = self._refusal(response)
             if response.status_code not in PASSING_STATUSES:
                 break
+            retry_after = response.headers.get("retry-after", "")
+            asked_pause = min(LONGEST_PAUSE, int(retry_after)) if retry_after.isdecimal() else 0
         raise failure
 
     def json(self, method: str, path: str, **options: Any) -> Any:
@@ -68,9 +87,13 @@ class Connection:
         """Start a job and return its result, with its id as `job`. Ctrl-C cancels it."""
         # Without a wait, so that there is an id to cancel from the first moment.
         job = parsed(Job, self.json("POST", path, **content))
+        stage = ""
         try:
             while job.active:
-                watch(job.progress["stage"], job.progress["fraction"])
+                earlier, stage = stage, job.progress["stage"]
+                if stage.startswith(NO_WORKER) and stage != earlier:  # a script has no bar to show it
+                    log.warning("The job %s is waiting: %s", job.id, stage)
+                watch(stage, job.progress["fraction"])
                 job = parsed(
                     Job,
                     self.json("GET", f"/v1/jobs/{job.id}", wait=POLL_SECONDS, retries=RETRIES_WHILE_WAITING),
@@ -95,3 +118,10 @@ class Connection:
 
     def _shown_url(self) -> str:
         return str(self._http.base_url.copy_with(userinfo=b""))
+
+
+def _authorization(api_key: str | None) -> dict[str, str]:
+    key = (api_key or os.environ.get("TRUEMAP_API_KEY", "")).strip()
+    if not (key.isascii() and key.isprintable()):  # httpx's own complaint would quote the key
+        raise TruemapError("The API key has a character that no key has. Check TRUEMAP_API_KEY or api_key.")
+    return {"Authorization": f"Bearer {key}"} if key else {}

@@ -3,7 +3,7 @@
 Each compute process imports this module again as it spawns, so the server's imports wait until `main`.
 """
 
-import logging
+import os
 import sys
 
 
@@ -14,20 +14,20 @@ def main() -> None:
 
     try:
         settings = Settings(_cli_parse_args=True)
-    except ValidationError as error:
-        sys.exit("\n".join(f"truemap-service: {fault['loc'][0]}: {fault['msg']}" for fault in error.errors()))
+    except ValidationError as error:  # its own text would echo the keys
+        faults = ([*fault["loc"][:1], fault["msg"].removeprefix("Value error, ")] for fault in error.errors())
+        sys.exit("\n".join(": ".join(map(str, ["truemap-service", *fault])) for fault in faults))
+    if settings.model_dir:  # for the compute processes
+        os.environ["TRUEMAP_MODEL_DIR"] = str(settings.model_dir.resolve())
+    # Python would report, in plain text among our lines, numba's locks in each process that we end.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
 
-    import uvicorn
-
-    from truemap.api.app import create_app, serving
+    from truemap import logs
+    from truemap.api.server import serve
     from truemap.contract.errors import TruemapError
-    from truemap.storage.store import Store
 
-    logging.basicConfig(format="%(levelname)s:     %(message)s")
-    logging.getLogger("truemap").setLevel(logging.INFO)
+    logs.configure()
     try:
-        store = Store(settings.data_dir)
+        serve(settings)
     except (TruemapError, OSError) as error:
         sys.exit(f"truemap-service: {error}")
-    app = create_app(serving(settings, store), settings.allowed_hosts.replace(",", " ").split())
-    uvicorn.run(app, host=settings.host, port=settings.port, timeout_graceful_shutdown=5)

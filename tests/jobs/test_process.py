@@ -1,6 +1,8 @@
 import os
+import resource
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +52,17 @@ def test_errors_come_back_and_only_a_crash_costs_the_process(pool):
     with pytest.raises(Crashed, match="exit code 7"):
         pool.call(crash)
     assert pool.call(pid) != first
+
+
+def overreach(progress):
+    resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+    return len(bytearray(2**33))
+
+
+def test_running_out_of_memory_fails_one_call_and_the_kernel_would_kill_the_child_first(pool):
+    with pytest.raises(TruemapError, match="ran out of memory"):
+        pool.call(overreach)
+    assert Path(f"/proc/{pool.call(pid)}/oom_score_adj").read_text() == "1000\n"
 
 
 @pytest.mark.parametrize("cooperative", [True, False])

@@ -1,41 +1,70 @@
+"""Jobs on both backends. In the cluster, the API and the worker are separate processes."""
+
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 import psutil
 import pytest
 
 from tests.cases import blobs
-from tests.service import Service, until
-from truemap_client import Client
+from tests.servers import blob_keys
+from tests.service import Service, together, until
+from truemap_client import Client, TruemapError
 from truemap_client.study.shapes import write_seats
 
-NO_WAIT = {"Prefer": "wait=0"}
 SMALL = {"vectors": blobs(30)[0].tolist(), "method": "pca"}
 LARGE = blobs(1500)[0].tolist()
-SLOW = {"vectors": LARGE, "method": "tsne", "max_iter": 12_000}
+SLOW = {"vectors": LARGE, "method": "tsne", "max_iter": 8000}
 ENDLESS = {"vectors": LARGE, "projections": [{"method": "tsne", "max_iter": 100_000}], "seeds": 50}
 
 
-def read(service, job_id, wait=0):
-    return service.http.get(f"/v1/jobs/{job_id}", headers={"Prefer": f"wait={wait}"}).json()
+class Site(NamedTuple):
+    api: Service
+    worker: Service
+    blobs: object
 
 
-def under_way(service, path, stage="tsne", **request):
-    answer = service.http.post(path, headers=NO_WAIT, **request)
-    assert answer.status_code == 202
-    job_id = answer.json()["id"]
-    until(lambda: read(service, job_id)["progress"]["stage"] == stage)
+@pytest.fixture(scope="module")
+def folder(service, tmp_path_factory):
+    """A service to break. It asks for the shared one only so that the kernels are compiled by then."""
+    with Service(tmp_path_factory.mktemp("folder")) as own:
+        yield Site(own, own, own.blobs)
+
+
+@pytest.fixture(scope="module")
+def cluster(service, servers, tmp_path_factory):
+    variables, logs = servers.fresh(), tmp_path_factory.mktemp("cluster")
+    options = {"environment": variables, "worker_timeout": 2}
+    api = Service(logs / "api", **options)
+    with together(api, Service(logs / "worker", "worker", "--queues", "quick,long", **options)) as both:
+        yield Site(*both, lambda: blob_keys(variables))
+
+
+@pytest.fixture(params=["folder", "cluster"])
+def site(request):
+    return request.getfixturevalue(request.param)
+
+
+def stage(service, job_id):
+    return service.job(job_id)["progress"]["stage"]
+
+
+def under_way(service, path, **request):
+    job_id = service.submit(path, **request)
+    until(lambda: stage(service, job_id) == "tsne")
     return job_id
 
 
-def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(service, http):
-    before, workers = service.blobs(), service.children()
-    running = under_way(service, "/v1/reports", json=ENDLESS)
-    queued = http.post("/v1/reports", json=ENDLESS, headers=NO_WAIT).json()["id"]
-    first = read(service, running)["progress"]["fraction"]
-    until(lambda: read(service, running)["progress"]["fraction"] > first)
+def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(site):
+    api, http, before = site.api, site.api.http, site.blobs()
+    running = under_way(api, "/v1/reports", json=ENDLESS)
+    queued = api.submit("/v1/reports", json=ENDLESS)
+    first = api.job(running)["progress"]["fraction"]
+    until(lambda: api.job(running)["progress"]["fraction"] > first)
     small = http.post("/v1/projections", json=SMALL).json()
-    assert [small["status"], read(service, running)["status"], read(service, queued)["status"]] == [
+    assert [each["status"] for each in (small, api.job(running), api.job(queued))] == [
         "succeeded",
         "running",
         "queued",
@@ -44,74 +73,91 @@ def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(serv
     assert http.get(f"/v1/jobs/{running}/figures/layouts.png").status_code == 409
     for job_id, status in [(queued, "cancelled"), (running, "cancelled"), (small["id"], "succeeded")]:
         assert http.post(f"/v1/jobs/{job_id}/cancel").json()["status"] == status
-    assert service.result("/v1/projections", json={**SLOW, "max_iter": 6000})["n"] == 1500
-    assert all(worker.is_running() for worker in workers), "a cancel should not cost a warm process"
-    for job in http.get("/v1/jobs?limit=4").json()["jobs"]:
-        assert http.delete(f"/v1/jobs/{job['id']}").status_code == 204
-    assert service.blobs() <= before
+    until(lambda: any(line["message"] == "Job cancelled" for line in site.worker.logged()))
+    for job_id in (queued, running, small["id"]):
+        assert http.delete(f"/v1/jobs/{job_id}").status_code == 204
+    assert site.blobs() <= before
 
 
-def test_an_idempotency_key_gives_the_same_job(http, name):
-    answers = []
+def test_an_idempotency_key_gives_the_same_job(site, name):
+    def post(body):
+        return site.api.http.post("/v1/projections", json=body, headers={"Idempotency-Key": name})
 
-    def post(body=SMALL):
-        answers.append(http.post("/v1/projections", json=body, headers={"Idempotency-Key": name}))
-
-    threads = [threading.Thread(target=post) for _ in range(4)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert len({answer.json()["id"] for answer in answers}) == 1
-    post({**SMALL, "seed": 1})
-    assert answers[-1].status_code == 422
+    with ThreadPoolExecutor(4) as threads:
+        assert len({answer.json()["id"] for answer in threads.map(post, [SMALL] * 4)}) == 1
+    assert post({**SMALL, "seed": 1}).status_code == 422
 
 
-def test_jobs_are_listed_newest_first(http):
+def test_jobs_are_listed_newest_first(site):
+    http = site.api.http
     ids = [http.post("/v1/projections", json=SMALL).json()["id"] for _ in range(3)]
     first = http.get("/v1/jobs?limit=2&status=succeeded").json()
     second = http.get(f"/v1/jobs?limit=1&cursor={first['next_cursor']}").json()
     assert [job["id"] for job in first["jobs"] + second["jobs"]] == ids[::-1]
 
 
-@pytest.fixture(scope="module")
-def own(service, tmp_path_factory):
-    """A service to break. It asks for the shared one only so that the kernels are compiled by then."""
-    with Service(tmp_path_factory.mktemp("own")) as running:
-        yield running
+def test_logs_lead_from_a_request_to_its_job_and_metrics_count_both(site, name):
+    answer = site.api.http.post("/v1/projections", json=SMALL, headers={"X-Request-ID": name})
+    assert answer.headers["X-Request-ID"] == name
+    accepted = next(line for line in site.api.logged() if line.get("request_id") == name)
+    assert accepted["job_id"] == answer.json()["id"]
+    ended = {"message": "Job succeeded", "job_id": accepted["job_id"]}
+    until(lambda: any(ended.items() <= line.items() for line in site.worker.logged()))
+    of_api, of_worker = (each.http.get("/metrics").text for each in (site.api, site.worker))
+    assert 'truemap_request_seconds_count{method="POST",route="/v1/projections",status="201"}' in of_api
+    assert 'truemap_queue_depth{queue="quick"} 0.0' in of_api
+    assert 'truemap_workers{queue="quick"} 1.0' in of_api
+    assert 'truemap_job_stage_seconds_total{kind="projection",stage="publishing"}' in of_worker
 
 
-def test_a_job_survives_a_kill_and_a_stop_and_the_loss_of_its_set(own):
-    own.http.put("/v1/sets/doomed", json={"vectors": LARGE})
-    job_id = under_way(own, "/v1/projections", json={**SLOW, "vectors": None, "set": "doomed"})
-    own.http.delete("/v1/sets/doomed")
-    for end in (own.kill, own.stop):
-        workers = own.children()
-        end()
-        assert psutil.wait_procs(workers, timeout=20)[1] == [] or all(
-            each.status() == "zombie" for each in workers if each.is_running()
-        )
-        own.start()
-        until(lambda: read(own, job_id)["progress"]["stage"] != "tsne")
-        until(lambda: read(own, job_id)["progress"]["stage"] == "tsne")
-    job = read(own, job_id, wait=200)
-    assert (job["status"], job["result"]["n"], job["result"]["provenance"]["revision"]) == (
-        "succeeded",
-        1500,
-        1,
-    )
-
-
-def test_a_crashed_process_fails_its_own_job_alone(own):
-    job_id = under_way(own, "/v1/reports", json=ENDLESS)
-    for worker in own.children():
-        worker.kill()
-    job = read(own, job_id, wait=60)
+def test_a_crashed_process_fails_its_own_job_alone(site):
+    job_id = under_way(site.api, "/v1/reports", json=ENDLESS)
+    for child in site.worker.children():
+        child.kill()
+    job = site.api.job(job_id, wait=60)
     assert (job["status"], "killed" in job["error"]["detail"]) == ("failed", True)
-    assert own.result("/v1/projections", json=SMALL)["n"] == 30
+    assert site.api.result("/v1/projections", json=SMALL)["n"] == 30
 
 
-def test_the_client_sees_a_mesh_job_through_a_kill_and_nothing_is_encoded_twice(own, tmp_path):
+def test_a_job_survives_a_kill_and_a_stop_and_the_loss_of_its_set(site):
+    api, worker, _ = site
+    api.http.put("/v1/sets/doomed", json={"vectors": LARGE})
+    job_id = under_way(api, "/v1/projections", json={**SLOW, "vectors": None, "set": "doomed"})
+    api.http.put("/v1/sets/doomed", json={"vectors": LARGE[:10]})
+    api.http.delete("/v1/sets/doomed")
+    for end in (worker.kill, worker.stop):
+        children = worker.children()
+        end()
+        until(lambda children=children: not any(map(lives, children)))
+        worker.start()
+        until(lambda: stage(api, job_id) == "starting")
+        until(lambda: stage(api, job_id) == "tsne")
+    result = api.job(job_id, wait=200)["result"]
+    assert (result["n"], result["provenance"]["revision"]) == (1500, 1)
+
+
+def lives(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_job_that_no_worker_can_take_says_so_and_the_client_passes_it_on(cluster, seats, caplog):
+    api = cluster.api
+
+    def cancel_once_warned():
+        until(lambda: "truemap-service worker --queues mesh" in caplog.text)
+        [job] = api.http.get("/v1/jobs?status=queued").json()["jobs"]
+        api.http.post(f"/v1/jobs/{job['id']}/cancel")
+
+    threading.Thread(target=cancel_once_warned).start()
+    with Client(api.url) as client, pytest.raises(TruemapError, match="cancelled"):
+        client.embed("stranded", seats)
+
+
+def test_the_client_sees_a_mesh_job_through_a_kill_and_nothing_is_encoded_twice(folder, tmp_path):
+    own = folder.api
     write_seats(tmp_path, per_class=6)
 
     def kill_midway():
@@ -132,3 +178,11 @@ def test_the_client_sees_a_mesh_job_through_a_kill_and_nothing_is_encoded_twice(
         assert (result.embedded, result.n, result.failed) == (24, 24, [])
         assert 4 <= result.cached < 24
         assert len(np.unique(client.rows("resumed").vectors, axis=0)) == 24
+    assert f'truemap_mesh_cache_total{{result="hit"}} {result.cached}.0' in own.http.get("/metrics").text
+
+
+def test_a_cancel_costs_no_warm_process(service):
+    children = service.children()
+    service.http.post(f"/v1/jobs/{under_way(service, '/v1/reports', json=ENDLESS)}/cancel")
+    assert service.result("/v1/projections", json={**SLOW, "max_iter": 6000})["n"] == 1500
+    assert all(map(lives, children))

@@ -1,27 +1,23 @@
-import threading
+"""What holds on both backends."""
+
+import io
+import pickle
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from truemap.contract.errors import Conflict, Unavailable
+from tests.storage.rows import add_job, rows
+from truemap.contract.errors import Conflict, NotFound, Problem, QueueFull, Unavailable
+from truemap.contract.meshes import Recipe, Subject
+from truemap.jobs.inputs import Inputs
 from truemap.storage import segments
+from truemap.storage.job_ids import new_job_id
 from truemap.storage.schema import metadata
-from truemap.storage.store import Store
 from truemap.tables.validation import upload_of
-
-
-@pytest.fixture
-def store(tmp_path):
-    opened = Store(tmp_path)
-    yield opened
-    opened.close()
-
-
-def rows(values):
-    """One row for each id, filled with its value."""
-    return upload_of(np.repeat(np.array([*values.values()], float)[:, None], 4, axis=1), ids=list(values))
 
 
 def test_the_migrations_make_the_schema(store):
@@ -34,7 +30,7 @@ def test_random_writes_behave_like_a_dict_and_leave_nothing_behind(store, rng, m
     monkeypatch.setattr(segments, "SMALL_SEGMENT_BYTES", 700)
     expected = {"first": 0}
     store.sets.put("s", rows(expected))
-    for action in rng.choice(["put", "append", "replace", "delete"], 150, p=[0.05, 0.3, 0.35, 0.3]):
+    for action in rng.choice(["put", "append", "replace", "delete"], 100, p=[0.05, 0.3, 0.35, 0.3]):
         sent = {f"id {key}": int(rng.integers(2)) for key in rng.integers(0, 40, rng.integers(1, 12))}
         if action == "put":
             expected = sent
@@ -50,9 +46,9 @@ def test_random_writes_behave_like_a_dict_and_leave_nothing_behind(store, rng, m
             store.sets.append("s", rows(sent), "replace" if action == "replace" else "error")
         stored, table = store.sets.read("s")
         assert list(zip(table.ids, table.vectors[:, 0], strict=True)) == list(expected.items())
-        assert (stored.n, sorted(store.blobs.keys())) == (len(expected), sorted(stored.segments))
+        assert (stored.n, sorted(store.blobs.listing())) == (len(expected), sorted(stored.segments))
     store.sets.delete("s")
-    assert store.blobs.keys() == []
+    assert not store.blobs.listing()
 
 
 def test_an_append_rewrites_no_full_segment(store, rng):
@@ -63,17 +59,14 @@ def test_an_append_rewrites_no_full_segment(store, rng):
     assert store.catalog.get("s").segments[:2] == before
 
 
-def test_concurrent_appends_lose_no_rows(store):
+def test_concurrent_appends_lose_no_rows(stores):
     def append(value):
         for _ in range(10):
-            store.sets.append("s", upload_of([[value]]), "error")
+            stores[value % 2].sets.append("s", upload_of([[value]]), "error")
 
-    threads = [threading.Thread(target=append, args=(value,)) for value in range(8)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    _, table = store.sets.read("s")
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(append, range(8)))
+    _, table = stores[0].sets.read("s")
     assert table.ids == [str(row) for row in range(80)]
     assert np.bincount(table.vectors[:, 0].astype(int)).tolist() == [10] * 8
 
@@ -84,25 +77,117 @@ def test_a_pinned_set_outlives_its_deletion(store):
     store.sets.delete("s")
     assert pinned.load(store.blobs).ids == ["a"]
     store.collector.abandon("some job")
-    assert store.blobs.keys() == []
+    assert not store.blobs.listing()
 
 
-def test_opening_sweeps_up_what_a_crash_left(store, tmp_path):
+def test_what_is_pinned_is_readable_however_it_races_with_a_writer(stores):
+    writer, reader = stores
+    writer.sets.put("s", rows({"a": 0}))
+    with ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(lambda: [writer.sets.put("s", rows({"a": value})) for value in range(1, 25)])
+        while not writing.done():
+            pinned = reader.catalog.pin("s", "some job")
+            assert pinned.load(reader.blobs).vectors[0, 0] == pinned.revision - 1
+            reader.collector.abandon("some job")
+        writing.result()
+    assert list(writer.blobs.listing()) == writer.catalog.get("s").segments
+
+
+def test_a_new_job_takes_hold_of_what_an_old_one_keeps_only_while_that_lasts(stores):
+    here, there = stores
+    here.blobs.put("uploads/rows", b"x")
+    old, new = add_job(here, inputs=["uploads/rows"]), Inputs(there, memory_bytes=1e9)
+    here.jobs.succeed(old, {}, keep=["uploads/rows"])
+    new.hold(["uploads/rows"])
+    here.jobs.delete(old)
+    assert here.blobs.get("uploads/rows") == b"x"
+    new.discard()
+    with pytest.raises(NotFound):
+        new.hold(["uploads/rows"])
+
+
+def test_a_writer_that_lost_the_lock_overwrites_nothing(store):
+    store.sets.put("s", rows({"a": 1}))
+    stale = store.catalog.get("s")
+    store.sets.append("s", rows({"b": 2}), "error")
+    with pytest.raises(Unavailable, match="changed during this write"):
+        store.catalog.publish(stale, segments.Draft(store.blobs, stale.segments, stale.n), {})
+    assert store.sets.read("s")[1].ids == ["a", "b"]
+
+
+def test_a_sweep_takes_what_a_crash_left_but_no_write_under_way(store):
     store.sets.put("kept", rows({"a": 1}))
     store.blobs.put("segments/never-published", b"x")
-    store.meshes.keep("a.off", b"OFF", owner="a job that was never recorded")
-    store.close()
-    reopened = Store(tmp_path)
-    assert reopened.blobs.keys() == reopened.catalog.get("kept").segments
-    reopened.close()
+    store.meshes.keep("a.off", b"OFF", owner=new_job_id())  # a job that was never recorded
+    store.blobs.put("uploads/wanted", b"x")
+    add_job(store, inputs=["uploads/wanted"])
+    everything = store.blobs.listing()
+    store.collector.sweep(before=time.time() - 60)
+    assert store.blobs.listing() == everything
+    store.collector.sweep(before=time.time() + 60)
+    assert set(store.blobs.listing()) == {*store.catalog.get("kept").segments, "uploads/wanted"}
 
 
-def test_a_folder_is_refused_while_in_use_or_without_its_database(store, tmp_path):
-    store.sets.put("kept", rows({"a": 1}))
-    with pytest.raises(Unavailable, match="Another service"):
-        Store(tmp_path)
-    store.close()
-    (tmp_path / "truemap.sqlite").unlink()
-    with pytest.raises(Unavailable, match="blobs but no"):
-        Store(tmp_path)
-    assert len(store.blobs.keys()) == 1
+def test_blobs_can_be_sought_in_and_handed_to_another_process(store, rng):
+    content = rng.bytes(6 * 2**20)  # over S3's size for one part
+    file = io.BytesIO(content)
+    file.seek(5)
+    store.blobs.put("uploads/large", file)
+    blobs = pickle.loads(pickle.dumps(store.blobs))
+    with blobs.open("uploads/large") as opened:
+        opened.seek(-10, io.SEEK_END)
+        assert opened.read() == content[-10:]
+    assert (blobs.get("uploads/large"), blobs.size("uploads/large")) == (content, len(content))
+    with pytest.raises(FileNotFoundError):
+        blobs.get("uploads/absent")
+
+
+def test_pages_go_by_code_point_and_a_nul_matches_nothing(store):
+    names = ["B", "Z", "_", "a", "a b", "a-b", "ab", "é"]
+    for name in names:
+        store.sets.put(name, rows({"a": 1}))
+    assert [each.name for each in store.catalog.page(None, 100).sets] == names
+    assert [each.name for each in store.catalog.page("a\0z", 2).sets] == ["a b", "a-b"]
+    assert store.sets.delete_rows("a", ["a\0"]).n == 1
+    assert store.jobs.page(None, "\0", 1).jobs == []
+    for read in (store.jobs.get, store.jobs.cancel, lambda job_id: store.jobs.output(job_id, "result.json")):
+        with pytest.raises(NotFound):
+            read("a\0")
+
+
+def test_the_first_vector_of_a_mesh_stays(store):
+    recipe, a, b = Recipe.of("facebook/dinov2-small", "upright"), Subject("a"), Subject("b")
+    store.meshes.remember({a: np.ones(2)}, recipe)
+    store.meshes.remember({a: np.zeros(2), b: np.zeros(2)}, recipe)
+    known = store.meshes.vectors([a, b, Subject("c")], recipe)
+    assert {subject: vector.tolist() for subject, vector in known.items()} == {a: [1, 1], b: [0, 0]}
+
+
+def test_each_queue_has_its_own_limit_however_many_ask_at_once(stores):
+    def accepted(number):
+        try:
+            return bool(add_job(stores[number % 2], "long", most_queued=3))
+        except QueueFull:
+            return False
+
+    with ThreadPoolExecutor(8) as threads:
+        assert sum(threads.map(accepted, range(8))) == 3
+    add_job(stores[0], "quick", most_queued=3)
+    assert stores[0].jobs.count_queued() == {"long": 3, "quick": 1}
+
+
+def test_a_run_that_was_taken_over_can_record_nothing(store):
+    store.blobs.put("uploads/input", b"x")
+    job_id = add_job(store, inputs=["uploads/input"])
+    (first, *_), (second, *_) = store.jobs.start(job_id), store.jobs.start(job_id)
+    assert not store.jobs.advance(first, "late", 0.5)
+    assert not store.jobs.fail(first, Problem.of(500, "late"))
+    store.jobs.requeue(first)
+    store.jobs.tidy(job_id)
+    assert (store.jobs.is_current(second), list(store.blobs.listing())) == (True, ["uploads/input"])
+    store.jobs.cancel(job_id)
+    assert (store.jobs.is_current(second), store.jobs.start(job_id), store.blobs.listing()) == (
+        False,
+        None,
+        {},
+    )

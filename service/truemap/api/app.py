@@ -1,54 +1,43 @@
 """The application."""
 
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from collections.abc import Collection
 from importlib.metadata import metadata
 
 from fastapi import FastAPI
-from starlette.concurrency import run_in_threadpool
-from starlette.types import Lifespan
 
 from truemap.api import checks, jobs, meshes, openapi, operations, pages, points, reports, sets
 from truemap.api.browsers import SameSiteOnly
-from truemap.api.context import Services
 from truemap.api.errors import handle_errors
-from truemap.jobs.runner import Runner
-from truemap.jobs.workers import Workers
-from truemap.settings import Settings
-from truemap.storage.store import Store
+from truemap.api.keys import KeysOnly, declare
 
 
-def create_app(lifespan: Lifespan[FastAPI] | None = None, allowed_hosts: Collection[str] = ()) -> FastAPI:
+def create_app(allowed_hosts: Collection[str] = (), keys: Collection[str] = ()) -> FastAPI:
     package = metadata("truemap")
     app = FastAPI(
         title="truemap",
         summary=package["Summary"],
         version=package["Version"],
-        lifespan=lifespan,
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
     for module in (sets, meshes, reports, points, checks, jobs, pages, operations):
         app.include_router(module.router)
-    handle_errors(app)
-    app.add_middleware(SameSiteOnly, allowed_hosts=allowed_hosts)
+    _guard(app, allowed_hosts, keys)
     openapi.complete(app)
+    declare(app)
     return app
 
 
-def serving(settings: Settings, store: Store) -> Lifespan[FastAPI]:
-    """The lifespan that runs the workers and the queues beside the API."""
+def create_worker_app(allowed_hosts: Collection[str], keys: Collection[str]) -> FastAPI:
+    """The probes and the metrics."""
+    app = FastAPI(openapi_url=None)
+    app.include_router(operations.router)
+    _guard(app, allowed_hosts, keys)
+    return app
 
-    @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
-        workers = Workers(store.blobs, settings.threads)
-        runner = Runner(store, workers, settings.memory_gb * 1e9)
-        try:
-            workers.start()
-            await run_in_threadpool(runner.start)
-            yield {"services": Services(settings, store, workers, runner)}
-        finally:
-            await run_in_threadpool(runner.stop)
-            store.close()
 
-    return lifespan
+def _guard(app: FastAPI, allowed_hosts: Collection[str], keys: Collection[str]) -> None:
+    handle_errors(app)
+    if keys:
+        app.add_middleware(KeysOnly, keys=keys)
+    app.add_middleware(SameSiteOnly, allowed_hosts=allowed_hosts)

@@ -20,7 +20,7 @@ class Services:
 
 
 async def _services(request: Request) -> Services:
-    return request.state.services
+    return request.app.state.services
 
 
 Context = Annotated[Services, Depends(_services)]

@@ -1,5 +1,6 @@
 """Every error leaves as `application/problem+json`."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,11 +9,14 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from truemap.contract.errors import InvalidInput, Problem, TruemapError, quoted
+from truemap.contract.errors import InvalidInput, Problem, QueueFull, TruemapError, quoted
 from truemap.contract.sets import NAME_PATTERN
 
 MEDIA_TYPE = "application/problem+json"
 MOST_FAULTS_SHOWN = 4
+RETRY_AFTER = {"Retry-After": "5"}
+
+log = logging.getLogger(__name__)
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -42,10 +46,14 @@ def _sentence(fault: Mapping[str, Any]) -> str:
 
 
 async def _respond(request: Request, error: Exception) -> Response:
-    headers = None
+    headers: Mapping[str, str] | None = None
     match error:
+        case QueueFull():
+            problem, headers = error.problem, RETRY_AFTER
         case TruemapError():
             problem = error.problem
+            if problem.status >= 500 and request.url.path != "/readyz":
+                log.error(problem.detail, exc_info=error if problem.status == 500 else None)
         case RequestValidationError():
             problem = invalid(error.errors()).problem
         case HTTPException():

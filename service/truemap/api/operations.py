@@ -1,20 +1,25 @@
 """Routes for operators: probes, metrics and what this service is."""
 
+import logging
 from typing import get_args
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from truemap.api import openapi
-from truemap.api.context import Context
+from truemap.api.context import Context, Services
 from truemap.contract.errors import Unavailable
-from truemap.contract.jobs import Status
+from truemap.contract.jobs import QUEUES, Status
 from truemap.contract.limits import LIMITS
 from truemap.contract.service import Health, Info, versions
 from truemap.meshes.archives import ARCHIVES, READABLE, UNREADABLE
 
 router = APIRouter(tags=["Operations"])
 JOBS = Gauge("truemap_jobs", "Jobs that the service has, by status.", ["status"])
+QUEUE_DEPTH = Gauge("truemap_queue_depth", "Jobs waiting in each queue.", ["queue"])
+WORKERS = Gauge("truemap_workers", "Live workers that serve each queue.", ["queue"])
+
+log = logging.getLogger(__name__)
 
 
 @router.get("/healthz")
@@ -26,7 +31,11 @@ async def health() -> Health:
 @router.get("/readyz")
 def readiness(services: Context) -> Health:
     """200 once the storage answers and the vector workers are warm. Jobs are accepted before that."""
-    services.store.catalog.page(None, 1)
+    try:
+        services.store.probe()
+    except (Unavailable, OSError) as error:  # this route needs no key, so it names no address
+        log.warning("Not ready: %s", error)
+        raise Unavailable("The storage does not answer. The service's log has the cause.") from None
     if not services.workers.warm.is_set():
         raise Unavailable("The workers are warming up. The first start compiles for a minute or two.")
     return Health()
@@ -35,9 +44,14 @@ def readiness(services: Context) -> Health:
 @router.get("/metrics", response_class=Response, responses=openapi.files("text/plain"))
 def metrics(services: Context) -> Response:
     """Metrics for Prometheus."""
-    counts = services.store.jobs.count_by_status()
+    store = services.store
+    counts, depths = store.jobs.count_by_status(), store.jobs.count_queued()
+    served = [worker.queues for worker in store.roster.living()] if store.roster else [QUEUES]
     for status in get_args(Status):
         JOBS.labels(status).set(counts.get(status, 0))
+    for queue in QUEUES:
+        QUEUE_DEPTH.labels(queue).set(depths.get(queue, 0))
+        WORKERS.labels(queue).set(sum(queue in queues for queues in served))
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
@@ -47,10 +61,16 @@ def info(services: Context) -> Info:
     settings = services.settings
     return Info(
         versions=versions(),
-        device=services.workers.device,
+        device=_device(services),
         threads=settings.threads,
         memory_gb=settings.memory_gb,
         model=settings.model,
         mesh_suffixes=[*READABLE, *UNREADABLE, *ARCHIVES],
-        limits=LIMITS,
+        limits=LIMITS.model_copy(update={"queued_jobs": settings.queued_jobs}),
     )
+
+
+def _device(services: Services) -> str:
+    if roster := services.store.roster:
+        return "cuda" if any(worker.device == "cuda" for worker in roster.living()) else "cpu"
+    return services.workers.device()

@@ -1,5 +1,6 @@
 """Errors that users see. Each message names the cause and the way out."""
 
+import errno
 from http import HTTPStatus
 
 from truemap.contract.schema import Schema, example
@@ -35,6 +36,11 @@ class TruemapError(Exception):
 
     @classmethod
     def unexpected(cls, error: Exception) -> "TruemapError":
+        """An error that we did not raise, as users should see it."""
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            return DiskFull()
+        if isinstance(error, MemoryError):
+            return cls("The service ran out of memory. Send less at a time, or give it more.")
         return cls(f"{type(error).__name__}: {str(error)[:300]} (the service's log has the details)")
 
 
@@ -54,10 +60,24 @@ class InvalidInput(TruemapError):
     status = 422
 
 
+class QueueFull(TruemapError):
+    status = 429
+
+
 class Unavailable(TruemapError):
     """The request is sound, but this machine lacks something that it needs."""
 
     status = 503
+
+
+class DiskFull(TruemapError):
+    status = 507
+
+    def __str__(self) -> str:
+        return (
+            "The service's disk is full, so this was not stored. Earlier data is whole. "
+            "Delete sets or jobs, or give the service more space."
+        )
 
 
 def quoted(value: object, width: int = 80) -> str:

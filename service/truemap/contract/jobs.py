@@ -1,7 +1,7 @@
 """Jobs."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.findings import Calibration, Check
@@ -13,6 +13,9 @@ from truemap.contract.schema import Schema, example, part
 Kind = Literal["projection", "report", "meshes", "check", "calibration", "placement"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
+Queue = Literal["quick", "long", "mesh"]
+"""Each has its own processes, so that a small request never waits behind a long one."""
+QUEUES: tuple[Queue, ...] = get_args(Queue)
 
 
 class Idempotency(NamedTuple):
@@ -34,7 +37,7 @@ class JobProgress(Schema):
     model_config = example(stage="tsne", fraction=0.4)
 
     stage: str
-    """What it is doing."""
+    """What it is doing, or that no worker can take it."""
     fraction: float
     """The share done, from 0 to 1."""
 

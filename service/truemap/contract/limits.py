@@ -30,6 +30,8 @@ class Limits(Schema):
     """Nodes in one mesh's scene, after instancing; also JSON values in glTF, and XML tags in COLLADA."""
     mesh_seconds: int = 300
     """Time to read and render one mesh."""
+    queued_jobs: int = 1000
+    """Jobs waiting in each queue."""
 
 
 LIMITS = Limits()

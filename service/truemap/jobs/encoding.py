@@ -11,7 +11,8 @@ from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.errors import TruemapError, Unavailable
 from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.progress import Progress
-from truemap.jobs import compute
+from truemap.jobs import batches, compute
+from truemap.jobs.metrics import MESH_CACHE
 from truemap.jobs.process import TICK_SECONDS
 from truemap.jobs.task import Attempt
 from truemap.jobs.workers import Workers
@@ -28,18 +29,34 @@ class Encoded:
 
 
 def encode_all(attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress) -> Encoded:
+    """Here, or with every mesh worker of a cluster."""
     known = attempt.store.meshes.vectors(subjects, recipe)
-    encoded = Encoded(known, {}, set(known))
-    if unknown := [subject for subject in dict.fromkeys(subjects) if subject not in known]:
-        with closing(_batches(attempt.workers, recipe, unknown, progress)) as batches:
-            for vectors, causes in batches:
+    unknown = [subject for subject in dict.fromkeys(subjects) if subject not in known]
+    MESH_CACHE.labels("hit").inc(len(known))
+    MESH_CACHE.labels("miss").inc(len(unknown))
+    encode = batches.share if batches.worth_sharing(attempt, unknown) else encode_here
+    causes = encode(attempt, recipe, unknown, progress)
+    vectors = known | attempt.store.meshes.vectors(unknown, recipe)
+    return Encoded(
+        vectors, {subject: causes[subject] for subject in unknown if subject not in vectors}, set(known)
+    )
+
+
+def encode_here(
+    attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
+) -> dict[Subject, str]:
+    """Put the meshes' vectors into the cache. Returns why each of the others gave none."""
+    known = attempt.store.meshes.vectors(subjects, recipe)  # as from a worker that died on the same batch
+    causes: dict[Subject, str] = {}
+    if unknown := [subject for subject in subjects if subject not in known]:
+        with closing(_steps(attempt.workers, recipe, unknown, progress)) as steps:
+            for vectors, failures in steps:
                 attempt.store.meshes.remember(vectors, recipe)  # at once, so that a resumed job finds them
-                encoded.vectors.update(vectors)
-                encoded.causes.update(causes)
-    return encoded
+                causes.update(failures)
+    return causes
 
 
-def _batches(
+def _steps(
     workers: Workers, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
 ) -> Generator[tuple[dict[Subject, Floats], dict[Subject, str]], None, None]:
     threads = ThreadPoolExecutor(workers.renderers.size)

@@ -1,13 +1,14 @@
 """Gathering what a job will read, so that nothing that happens later changes its answer."""
 
+from contextlib import suppress
 from typing import IO
 
-from truemap.contract.errors import NotFound
+from truemap.contract.errors import DiskFull, NotFound, Unavailable
 from truemap.storage.blobs import new_key
 from truemap.storage.catalog import StoredSet
-from truemap.storage.jobs import new_job_id
+from truemap.storage.holds import share
+from truemap.storage.job_ids import new_job_id
 from truemap.storage.segments import Snapshot
-from truemap.storage.sharing import share
 from truemap.storage.store import Store
 from truemap.tables.bundle import pack_table
 from truemap.tables.table import Upload
@@ -51,6 +52,7 @@ class Inputs:
         return self.pin(source) if isinstance(source, str) else self.add_rows(source)
 
     def discard(self) -> None:
-        """For a job that was not accepted."""
-        self.store.collector.abandon(self.job_id)
-        self.store.collector.collect(self.keys)
+        """For a job that was not accepted. One whose acceptance went unconfirmed keeps its inputs."""
+        with suppress(Unavailable, DiskFull):  # a sweep finds what this leaves
+            self.store.jobs.tidy(self.job_id)
+            self.store.collector.collect(self.keys)

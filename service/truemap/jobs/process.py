@@ -1,17 +1,20 @@
 """Spawned, replaceable processes to compute in. A crash in one fails one call, and nothing else."""
 
-import logging
 import multiprocessing
 import os
 import queue
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from truemap.contract.errors import TruemapError
+from truemap import logs
+from truemap.contract.errors import TruemapError, Unavailable
 from truemap.contract.progress import Cancelled, Progress, silent
 
 P = ParamSpec("P")
@@ -23,11 +26,15 @@ GRACE_SECONDS = 3.0
 
 # Forking after numba has started its threads kills the child.
 spawn = multiprocessing.get_context("spawn")
-log = logging.getLogger(__name__)
 
 
 class Crashed(TruemapError):
     pass
+
+
+class Closed(Unavailable):
+    def __str__(self) -> str:
+        return "The service is stopping. Try again."
 
 
 class Pool:
@@ -42,6 +49,8 @@ class Pool:
         self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
         for process in self._processes:
             self._idle.put(process)
+        self._successors: queue.SimpleQueue[_Process] = queue.SimpleQueue()
+        self._swapping = threading.Lock()
 
     def call(self, function: Callable[Concatenate[Progress, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return self.watch(silent, function, *args, **kwargs)
@@ -60,27 +69,48 @@ class Pool:
         finally:
             lost = process.is_lost()
             self._idle.put(process)
+            self._swap()
             if lost:
                 self._on_loss()
 
     def renew(
         self, function: Callable[Concatenate[Progress, P], object], *args: P.args, **kwargs: P.kwargs
     ) -> None:
-        """Prepare a new process with this call, and swap it in. No other call waits for it meanwhile."""
-        fresh = retired = _Process(*self._settings)
-        self._processes.append(fresh)
+        """Prepare a new process with this call, to take the place of the next idle one. No call waits."""
+        fresh = self._spare()
         try:
-            if not self._closed:
-                fresh.call(silent, (function, args, kwargs))
-                retired = self._idle.get()
-                self._idle.put(fresh)
-        finally:
-            retired.close()
+            fresh.call(silent, (function, args, kwargs))
+        except TruemapError:
+            fresh.close()
+            raise
+        self._successors.put(fresh)
+        self._swap()
+
+    def call_apart(
+        self, function: Callable[Concatenate[Progress, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a call in a process of its own, which ends with it."""
+        with closing(self._spare()) as process:
+            return process.call(silent, (function, args, kwargs))
 
     def close(self) -> None:
         self._closed = True
         for process in self._processes:
             process.close()
+
+    def _spare(self) -> "_Process":
+        process = _Process(*self._settings)
+        self._processes.append(process)
+        if self._closed:
+            raise Closed
+        return process
+
+    def _swap(self) -> None:
+        with self._swapping, suppress(queue.Empty):
+            if not self._successors.empty():
+                retired = self._idle.get_nowait()
+                self._idle.put(self._successors.get())
+                retired.close()
 
     def _take(self, progress: Progress) -> "_Process":
         while True:
@@ -113,7 +143,7 @@ class _Process:
                 self._report(progress, latest)
         except (EOFError, ConnectionError):
             self._kill()
-            raise Crashed(_cause_of(self._child.exitcode)) from None
+            raise (Closed() if self._closed else Crashed(_cause_of(self._child.exitcode))) from None
         if kind == "error":
             raise value
         return value
@@ -130,7 +160,7 @@ class _Process:
     def _connect(self) -> Connection:
         with self._lock:
             if self._closed:
-                raise Crashed("The service is stopping.")
+                raise Closed
             if self._child is None or not self._child.is_alive():
                 self._pipe, theirs = spawn.Pipe()
                 self._child = spawn.Process(target=_serve, args=(theirs, self._cancelled, *self._settings))
@@ -170,7 +200,10 @@ def _cause_of(exit_code: int | None) -> str:
 
 def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> None:
     """The child's main loop."""
+    logs.configure()
     os.nice(niceness)
+    with suppress(OSError):  # when memory runs out, Linux should kill this process rather than the service
+        Path("/proc/self/oom_score_adj").write_text("1000")
     for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
         signal.signal(number, signal.SIG_IGN)
     for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
@@ -197,8 +230,9 @@ def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> Non
         except (TruemapError, Cancelled) as error:
             pipe.send(("error", error))
         except Exception as error:  # sent as text, since unpickling it could import a heavy library
-            log.exception("%s failed", function.__name__)
-            pipe.send(("error", TruemapError.unexpected(error)))
+            failure = TruemapError.unexpected(error)
+            failure.add_note(traceback.format_exc())  # for the parent's log
+            pipe.send(("error", failure))
 
 
 def _exit_with_parent() -> None:

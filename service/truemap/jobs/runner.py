@@ -1,173 +1,112 @@
-"""Accepting jobs, and running them durably on DBOS queues."""
+"""Accepting jobs, waiting for them, and starting and stopping this process's share of the work."""
 
 import asyncio
 import logging
+import secrets
+import socket
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import get_args
 from weakref import WeakValueDictionary
 
-from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions
-
-from truemap.contract.errors import TruemapError
+from truemap import logs
 from truemap.contract.jobs import ACTIVE, Idempotency, Job, Kind
-from truemap.contract.progress import Cancelled
+from truemap.jobs.executor import Executor
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.kinds import AnyTask
-from truemap.jobs.task import Attempt, Task
-from truemap.jobs.workers import Queue, Workers
+from truemap.jobs.queues import Queues
+from truemap.jobs.task import Site, Task
+from truemap.jobs.upkeep import Upkeep
+from truemap.jobs.workers import Workers
+from truemap.settings import Settings
+from truemap.storage.jobs import NewJob
 from truemap.storage.store import Store
 
-APPLICATION_VERSION = "1"
-"""DBOS would otherwise derive this from the source, and an upgrade would strand unfinished jobs."""
-MOST_ATTEMPTS = 3
+FIRST_PAUSE, LONGEST_PAUSE = 0.05, 0.5
+"""Seconds between looks at a job, for the sake of those that another process ends."""
+SECONDS_TO_INTERRUPT = 5
 
 log = logging.getLogger(__name__)
 
 
-class Suspended(BaseException):
-    """Leaves a workflow pending for the next start. DBOS would record an `Exception` as its outcome."""
-
-
 class Runner:
-    """There can be one in a process, as there is one DBOS."""
-
-    def __init__(self, store: Store, workers: Workers, memory_bytes: float) -> None:
-        self._store, self._workers, self._memory_bytes = store, workers, memory_bytes
-        self._attempts: dict[str, Attempt] = {}
+    def __init__(self, settings: Settings, store: Store, workers: Workers) -> None:
+        self._settings, self._store, self._workers = settings, store, workers
+        # On one machine the name lasts, so that the next start resumes the work at once.
+        name = f"{socket.gethostname()}-{secrets.token_hex(4)}" if store.roster else "embedded"
+        self._queues = Queues(store.database, name, workers.queues)
+        self._stopping = threading.Event()
+        site = Site(store, workers, self._queues, self._stopping)
+        self._executor = Executor(site, self._announce_end)
+        self._upkeep = Upkeep(site, settings.worker_timeout)
         self._endings: WeakValueDictionary[str, Future[None]] = WeakValueDictionary()
         self._endings_lock = threading.Lock()  # the event loop takes it, so it is never held for long
-        self._idle = threading.Condition()
-        self._stopping = False
 
     def start(self) -> None:
-        engine, serializer = self._store.database.engine, DBOSPortableJSONSerializer()
-        url = engine.url.render_as_string()
-        DBOS(
-            config={
-                "name": "truemap",
-                "application_version": APPLICATION_VERSION,
-                "executor_id": "embedded",
-                "system_database_url": url,
-                "system_database_engine": engine,
-                "serializer": serializer,
-                "log_level": "WARNING",
-            }
-        )
+        self._workers.start()
+        self._upkeep.join()
+        self._queues.open(self._executor.run_job, self._executor.run_batch)
+        self._upkeep.start()
 
-        @DBOS.step(name="attempt")
-        def attempt(job_id: str) -> None:
-            self._attempt(job_id)
-
-        @DBOS.workflow(
-            name="job", max_recovery_attempts=None
-        )  # `_run` counts, so that it can say why it gave up
-        def job(job_id: str) -> None:
-            attempt(job_id)
-
-        DBOS.launch()
-        for queue in get_args(Queue):
-            DBOS.register_queue(queue, worker_concurrency=1, polling_interval_sec=0.25)
-        self._client = DBOSClient(
-            system_database_url=url, system_database_engine=engine, serializer=serializer
-        )
+    def drain(self) -> None:
+        """Start no more jobs and give those that run time to end. Then they go back, and all waits end."""
+        seconds = self._settings.drain_seconds if self._executor.running else 0
+        if seconds:
+            log.info("Waiting up to %d s for the running jobs", seconds)
+        self._queues.close(seconds)
+        self._stopping.set()
 
     def stop(self) -> None:
-        """Interrupt the running jobs. They start again with the service."""
-        with self._idle:
-            self._stopping = True
-            attempts = list(self._attempts.values())
-        for attempt in attempts:
-            attempt.cancel()
+        if not self._stopping.is_set():
+            self.drain()
         self._workers.close()
-        with self._idle:
-            self._idle.wait_for(lambda: not self._attempts, timeout=10)
-        DBOS.destroy(destroy_registry=True)
+        self._executor.wait_until_idle(SECONDS_TO_INTERRUPT)
+        self._upkeep.leave()
 
     def submit(self, kind: Kind, plan: Callable[[Inputs], Task], once: Idempotency | None) -> str:
         """Accept a job durably and return its id. `plan` checks the request and gathers its inputs."""
         if earlier := self._store.jobs.find(once):
             return earlier
-        inputs, job_id = Inputs(self._store, self._memory_bytes), None
+        inputs = Inputs(self._store, self._settings.memory_gb * 1e9)
         try:
             task = plan(inputs)
-            options = EnqueueOptions(
-                workflow_name="job",
-                queue_name=task.queue,
-                workflow_id=inputs.job_id,
-                app_version=APPLICATION_VERSION,
-            )
             job_id = self._store.jobs.create(
-                inputs.job_id,
-                kind,
-                task.model_dump_json(),
+                NewJob(inputs.job_id, kind, task.queue, task.model_dump_json()),
                 inputs.keys,
                 once,
-                lambda connection: self._client.enqueue_in_transaction(connection, options, inputs.job_id),
+                self._settings.queued_jobs,
+                lambda connection: self._queues.add_job(connection, task.queue, inputs.job_id),
             )
-        finally:
-            if job_id != inputs.job_id:
-                inputs.discard()
-        DBOS.wake_queue(task.queue)
+        except Exception:
+            inputs.discard()
+            raise
+        if job_id != inputs.job_id:
+            inputs.discard()
+        self._queues.wake(task.queue)
+        log.info("Job accepted", extra=logs.fields(job_id=job_id, kind=kind, queue=task.queue))
         return job_id
 
     async def wait(self, job_id: str, seconds: float) -> Job:
-        """The job once it has ended, or as it stands after `seconds`."""
+        """The job once it has ended, or as it stands after `seconds` or when the service stops."""
         with self._endings_lock:
-            ending = self._endings.setdefault(job_id, Future())
-        job = await asyncio.to_thread(self._store.jobs.get, job_id)
-        if job.status not in ACTIVE or not seconds:
-            return job
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(ending)), seconds)
-        return await asyncio.to_thread(self._store.jobs.get, job_id)
+            announcement = self._endings.setdefault(job_id, Future())
+        ending = asyncio.wrap_future(announcement)
+        deadline, pause = time.monotonic() + seconds, FIRST_PAUSE
+        while True:
+            job = await asyncio.to_thread(self._store.jobs.get, job_id)
+            left = deadline - time.monotonic()
+            if job.status not in ACTIVE or left <= 0 or self._stopping.is_set():
+                return job
+            if ending.done():  # only this process's run ended, and another has the job
+                await asyncio.sleep(min(pause, left))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.shield(ending), min(pause, left))
+            pause = min(LONGEST_PAUSE, pause * 1.3)
 
     def cancel(self, job_id: str) -> None:
-        with self._idle:  # held throughout, so that the job cannot start in between
-            if attempt := self._attempts.get(job_id):
-                attempt.cancel()
-            self._store.jobs.stop(job_id, "cancelled")
+        self._store.jobs.cancel(job_id)
         self._announce_end(job_id)
-
-    def _attempt(self, job_id: str) -> None:
-        attempt = Attempt(job_id, self._store, self._workers)
-        with self._idle:
-            if self._stopping:
-                raise Suspended
-            self._attempts[job_id] = attempt
-        try:
-            self._run(attempt)
-        except Exception as error:
-            if self._stopping:
-                self._store.jobs.requeue(job_id)
-                raise Suspended from None
-            self._record_failure(job_id, error)
-        finally:
-            with self._idle:
-                del self._attempts[job_id]
-                self._idle.notify_all()
-        self._announce_end(job_id)
-
-    def _run(self, attempt: Attempt) -> None:
-        if started := self._store.jobs.start(attempt.job_id):
-            task, attempts = started
-            if attempts > MOST_ATTEMPTS:
-                raise TruemapError(
-                    f"The service died {MOST_ATTEMPTS} times while running this job, so it gave up."
-                )
-            AnyTask.validate_json(task).run(attempt)
-
-    def _record_failure(self, job_id: str, error: Exception) -> None:
-        if isinstance(error, Cancelled):
-            self._store.jobs.stop(job_id, "cancelled")
-        elif isinstance(error, TruemapError):
-            self._store.jobs.stop(job_id, "failed", error.problem)
-        else:
-            log.error("Job %s failed", job_id, exc_info=error)
-            self._store.jobs.stop(job_id, "failed", TruemapError.unexpected(error).problem)
-        self._store.collector.abandon(job_id)  # what it took hold of after it was cancelled
 
     def _announce_end(self, job_id: str) -> None:
         with self._endings_lock:

@@ -4,45 +4,73 @@ import threading
 import time
 from abc import abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
+from truemap.contract.errors import DiskFull, Unavailable
+from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
 from truemap.contract.schema import Schema
-from truemap.jobs.workers import Queue, Workers
+from truemap.jobs.metrics import JobClock
+from truemap.jobs.queues import Queues
+from truemap.jobs.workers import Workers
+from truemap.storage.jobs import Run
 from truemap.storage.store import Store
 
 SECONDS_BETWEEN_RECORDS = 0.25
 
 
+@dataclass(frozen=True)
+class Site:
+    """What the jobs of one process work with."""
+
+    store: Store
+    workers: Workers
+    queues: Queues
+    stopping: threading.Event
+
+
 class Attempt:
     """One run of a job. A job runs again after a crash, so all that it does must be safe to repeat."""
 
-    def __init__(self, job_id: str, store: Store, workers: Workers) -> None:
-        self.job_id, self.store, self.workers = job_id, store, workers
-        self._cancelled = False
-        self._turn = threading.Lock()
+    def __init__(self, site: Site, run: Run, clock: JobClock | None) -> None:
+        """Without a clock it only helps another worker with its run, and records no progress."""
+        self.run, self.job_id = run, run.job_id
+        self.store, self.workers, self.queues = site.store, site.workers, site.queues
+        self._stopping, self._clock = site.stopping, clock
         self._recorded_at = time.monotonic()
         self._fraction = 0.0
+        self._current = True
 
     def progress(self, stage: str, fraction: float) -> None:
-        if self._cancelled:
-            raise Cancelled
+        """The database tells of a cancellation, since that may come from any replica."""
         self._fraction = max(self._fraction, fraction)
+        if self._clock:
+            self._clock.enter(stage)
         if time.monotonic() - self._recorded_at > SECONDS_BETWEEN_RECORDS:
-            self.store.jobs.advance(self.job_id, stage, round(self._fraction, 4))
+            with suppress(Unavailable, DiskFull):  # the work goes on, as the storage may be back by its end
+                self._current = self._record(stage)
             self._recorded_at = time.monotonic()
-
-    def cancel(self) -> None:
-        with self._turn:
-            self._cancelled = True
+        if self._stopping.is_set() or not self._current:
+            raise Cancelled
 
     @contextmanager
     def publishing(self) -> Iterator[None]:
-        """The point of no return: a cancellation comes wholly before this block, or after it."""
-        with self._turn:
-            if self._cancelled:
+        """The point of no return: a cancellation or a takeover comes wholly before this block or after."""
+        with self.store.jobs.locked(self.job_id):
+            if not self.store.jobs.is_current(self.run):
                 raise Cancelled
+            if self._clock:
+                self._clock.enter("publishing")
             yield
+
+    def _record(self, stage: str) -> bool:
+        jobs = self.store.jobs
+        return (
+            jobs.advance(self.run, stage, round(self._fraction, 4))
+            if self._clock
+            else jobs.is_current(self.run)
+        )
 
 
 class Task(Schema):

@@ -3,20 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
-from functools import cached_property
-from typing import Literal
+from collections.abc import Callable, Collection
+from functools import partial
 
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, TruemapError
+from truemap.contract.jobs import Queue as Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe, Subject
 from truemap.jobs import compute
-from truemap.jobs.process import Pool
+from truemap.jobs.process import Closed, Pool
 from truemap.storage.blobs import Blobs
-
-Queue = Literal["quick", "long", "mesh"]
-"""Each has its own processes, so that a small request never waits behind a long one."""
 
 OUR_METHODS = ("pca", "tsne", "sammon")
 ALL_METHODS = (*OUR_METHODS, "umap")
@@ -28,8 +25,10 @@ log = logging.getLogger(__name__)
 
 
 class Workers:
-    def __init__(self, blobs: Blobs, threads: int) -> None:
-        self._blobs = blobs
+    """A process starts when it is first needed. Only those of the `queues` served here are warmed."""
+
+    def __init__(self, blobs: Blobs, threads: int, queues: Collection[Queue]) -> None:
+        self._blobs, self.queues = blobs, queues
         self.vectors: dict[Queue, Pool] = {
             "quick": Pool(1, threads, on_loss=lambda: self._warm_again("quick")),
             "long": Pool(1, threads, BACKGROUND, on_loss=lambda: self._warm_again("long")),
@@ -39,14 +38,14 @@ class Workers:
         self.encoder = Pool(1, threads, BACKGROUND)
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
-        self._closed = False
-        self._warming = False
+        self.mesh_device: str | None = None
+        """Known once `device` has been asked."""
+        self._warming: set[Queue] = {queue for queue in self.vectors if queue in queues}
 
     def start(self) -> None:
-        threading.Thread(target=self._warm_all, daemon=True).start()
+        _in_background(self._warm_all)
 
     def close(self) -> None:
-        self._closed = True
         for pool in (*self.vectors.values(), self.renderers, self.encoder, self.presenter):
             pool.close()
 
@@ -59,42 +58,54 @@ class Workers:
 
         return self.renderers.watch(in_time, compute.render, self._blobs, subject, recipe)
 
-    @cached_property
     def device(self) -> str:
-        """Asked of the presenter, since the encoder may be busy for minutes."""
-        return self.presenter.call(compute.device)
+        """Asked of a process that then ends, since torch is large and the encoder may be busy for minutes."""
+        self.mesh_device = self.mesh_device or self.presenter.call_apart(compute.device)
+        return self.mesh_device
 
     def _warm_all(self) -> None:
-        # One at a time, so that each finds in numba's cache what the one before compiled. The quick queue
-        # serves as soon as our own kernels are loaded, and never waits for UMAP's.
-        started, quick, long = time.monotonic(), self.vectors["quick"], self.vectors["long"]
-        steps = [
-            lambda: quick.call(compute.warm, OUR_METHODS),
-            lambda: long.call(compute.warm, ALL_METHODS),
-            lambda: quick.renew(compute.warm, ALL_METHODS),
-        ]
-        if all(self._persist(step) for step in steps):
-            log.info("Workers are warm after %.0f s", time.monotonic() - started)
+        started, threads = time.monotonic(), []
+        if "mesh" in self.queues:
+            threads.append(_in_background(self._announce_device))
+        # Our own kernels first and in one process, so that the others find them in numba's cache.
+        if "quick" in self.queues:
+            self._persist(partial(self.vectors["quick"].call, compute.warm, OUR_METHODS))
+        threads += [_in_background(partial(self._warm, queue)) for queue in list(self._warming)]
+        for thread in threads:
+            thread.join()
+        if not self._warming:
+            log.info("Ready after %.0f s", time.monotonic() - started)
             self.warm.set()
 
+    def _announce_device(self) -> None:
+        if self._persist(self.device):
+            gpu = self.mesh_device == "cuda"
+            log.info("Meshes are encoded on the %s", "GPU" if gpu else "CPU, since no usable GPU was found")
+
+    def _warm(self, queue: Queue) -> None:
+        """In a new process, so that no job waits for UMAP's kernels unless it needs them."""
+        if self._persist(partial(self.vectors[queue].renew, compute.warm, ALL_METHODS)):
+            self._warming.discard(queue)
+
     def _warm_again(self, queue: Queue) -> None:
-        def warm() -> None:
-            self._persist(lambda: self.vectors[queue].call(compute.warm, ALL_METHODS))
+        # A process that dies while warming is not warmed again and again.
+        if queue in self.queues and queue not in self._warming:
+            self._warming.add(queue)
+            _in_background(partial(self._warm, queue))
 
-        if not self._warming:  # a process that dies while warming is not warmed again and again
-            threading.Thread(target=warm, daemon=True).start()
+    def _persist(self, warm: Callable[[], object]) -> bool:
+        for _ in range(WARMING_ATTEMPTS):
+            try:
+                warm()
+                return True
+            except Closed:
+                break
+            except TruemapError as error:
+                log.warning("A worker did not warm up", exc_info=error)
+        return False
 
-    def _persist(self, warm: Callable[[], None]) -> bool:
-        self._warming = True
-        try:
-            for _ in range(WARMING_ATTEMPTS):
-                try:
-                    warm()
-                    return True
-                except TruemapError as error:
-                    if self._closed:
-                        break
-                    log.warning("A worker did not warm up: %s", error)
-            return False
-        finally:
-            self._warming = False
+
+def _in_background(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

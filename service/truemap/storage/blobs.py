@@ -1,53 +1,101 @@
-"""Files that are written once and never changed."""
+"""Files that are written once and never changed: in a folder here, or in a bucket in `bucket`."""
 
 import io
 import os
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
 
-import obstore
-from obstore.store import LocalStore
+from truemap.contract.errors import DiskFull
 
 FOLDERS = ("segments", "meshes", "uploads", "results")
+HEADROOM_BYTES = 8 * 2**20
+"""What blobs leave of a disk, so that the database can still record failures and deletions."""
 
 
 def new_key(folder: str) -> str:
     return f"{folder}/{uuid4().hex}"
 
 
-class Blobs:
-    """It holds no connection, so it can be handed to a compute process."""
+class Blobs(ABC):
+    """It holds no connection, so it can be handed to a compute process.
 
+    Reading a blob that is not there raises `FileNotFoundError`.
+    """
+
+    @abstractmethod
+    def put(self, key: str, data: bytes | IO[bytes]) -> None:
+        """The blob is durable once this returns. A file is copied from its start."""
+
+    @abstractmethod
+    def get(self, key: str) -> bytes: ...
+
+    @abstractmethod
+    def open(self, key: str) -> io.BufferedReader: ...
+
+    @abstractmethod
+    def size(self, key: str) -> int: ...
+
+    @abstractmethod
+    def delete(self, keys: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def listing(self) -> dict[str, float]:
+        """When each blob was written, and each part of one that a crash left behind."""
+
+
+class Folder(Blobs):
     def __init__(self, root: Path) -> None:
         for folder in FOLDERS:
             (root / folder).mkdir(parents=True, exist_ok=True)
+        for created in (root, root.parent):
+            _flush_folder(created)
         self._root = root
-        self._store = LocalStore(root)
 
     def put(self, key: str, data: bytes | IO[bytes]) -> None:
-        """The blob is on disk once this returns."""
-        obstore.put(self._store, key, data, use_multipart=not isinstance(data, bytes))
+        source = io.BytesIO(data) if isinstance(data, bytes) else data
+        if source.seek(0, os.SEEK_END) + HEADROOM_BYTES > shutil.disk_usage(self._root).free:
+            raise DiskFull
+        source.seek(0)
         path = self._root / key
-        for written in (path, path.parent):  # obstore's local store does not flush
-            descriptor = os.open(written, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        partial = path.with_name(f"partial-{uuid4().hex}")
+        try:
+            with partial.open("wb") as file:
+                shutil.copyfileobj(source, file, 2**20)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+        _flush_folder(path.parent)
 
     def get(self, key: str) -> bytes:
-        return obstore.get(self._store, key).bytes().to_bytes()
+        return (self._root / key).read_bytes()
 
     def open(self, key: str) -> io.BufferedReader:
         return (self._root / key).open("rb")
 
     def size(self, key: str) -> int:
-        return obstore.head(self._store, key)["size"]
+        return (self._root / key).stat().st_size
 
-    def delete(self, key: str) -> None:
-        (self._root / key).unlink(missing_ok=True)
+    def delete(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            (self._root / key).unlink(missing_ok=True)
 
-    def keys(self) -> list[str]:
-        """Every blob, and every part of one that a crash left behind."""
-        return [f"{folder}/{path.name}" for folder in FOLDERS for path in (self._root / folder).iterdir()]
+    def listing(self) -> dict[str, float]:
+        return {
+            f"{folder}/{entry.name}": entry.stat().st_mtime
+            for folder in FOLDERS
+            for entry in os.scandir(self._root / folder)
+        }
+
+
+def _flush_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -8,10 +8,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from truemap.contract.errors import NotFound, quoted
+from truemap.contract.errors import NotFound, Unavailable, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.sets import SetChange, SetInfo, SetPage
-from truemap.storage.database import Database, in_batches
+from truemap.storage.database import Database, as_bound, in_batches, storable
 from truemap.storage.holds import Collector, hold, release
 from truemap.storage.schema import receipts, set_rows, sets
 from truemap.storage.segments import Draft, Snapshot
@@ -60,7 +60,7 @@ class Catalog:
 
     def page(self, cursor: str | None, limit: int) -> SetPage:
         rows = self._database.read(
-            sets.select().where(sets.c.name > (cursor or "")).order_by(sets.c.name).limit(limit + 1)
+            sets.select().where(sets.c.name > as_bound(cursor)).order_by(sets.c.name).limit(limit + 1)
         )
         found = [SetInfo(**StoredSet(**row._mapping).info()) for row in rows[:limit]]
         return SetPage(sets=found, next_cursor=found[-1].name if len(rows) > limit else None)
@@ -74,7 +74,7 @@ class Catalog:
     def locate(self, stored: StoredSet, ids: Sequence[str]) -> dict[int, set[str]]:
         """Those of `ids` that the set has, by segment."""
         found = defaultdict(set)
-        for batch in in_batches(ids if stored.n else []):
+        for batch in in_batches(list(filter(storable, ids)) if stored.n else []):
             for row in self._database.read(
                 set_rows.select().where(set_rows.c.set_id == stored.id, set_rows.c.id.in_(batch))
             ):
@@ -105,7 +105,8 @@ class Catalog:
             }
         )
         change = SetChange(**stored.info(), **counts)
-        with self._database.writing() as connection:
+        with self._database.transaction() as connection:
+            _require_revision(connection, base)
             released = []
             if not connection.execute(
                 sets.update().where(sets.c.id == stored.id).values(stored.model_dump())
@@ -129,17 +130,19 @@ class Catalog:
             )
             _keep_receipt(connection, stored, once, change)
         self._collector.collect(released)
+        if draft.removed or (base.revision and not base.segments):
+            self._database.shrink()
         return change
 
     def acknowledge(self, stored: StoredSet, counts: dict[str, int], once: Idempotency | None) -> SetChange:
         """The answer to a write that changed nothing."""
         change = SetChange(**stored.info(), **counts)
-        with self._database.writing() as connection:
+        with self._database.transaction() as connection:
             _keep_receipt(connection, stored, once, change)
         return change
 
     def calibrate(self, set_id: str, min_similarity: float) -> None:
-        with self._database.writing() as connection:
+        with self._database.transaction() as connection:
             connection.execute(
                 sets.update().where(sets.c.id == set_id).values(calibrated_similarity=min_similarity)
             )
@@ -148,9 +151,17 @@ class Catalog:
         self._collector.collect(list(draft.written))
 
     def drop(self, name: str) -> None:
-        with self._database.writing() as connection:
+        with self._database.transaction() as connection:
             released = _drop(connection, name)
         self._collector.collect(released)
+        self._database.shrink()
+
+
+def _require_revision(connection: sa.Connection, base: StoredSet) -> None:
+    """A writer that lost its connection to Postgres lost the set's lock with it, and may not know."""
+    current = sa.select(sets.c.revision).where(sets.c.name == base.name).with_for_update()
+    if (connection.scalar(current) or 0) != base.revision:
+        raise Unavailable(f"The set {quoted(base.name)} changed during this write. Send it again.")
 
 
 def _keep_receipt(

@@ -3,9 +3,9 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 
 import numpy as np
-import sqlalchemy as sa
 
 from truemap.contract.arrays import Floats
 from truemap.contract.meshes import Recipe, Subject
@@ -50,5 +50,6 @@ class MeshStore:
             for subject, vector in vectors.items()
         ]
         if rows:
-            with self._database.writing() as connection:
-                connection.execute(sa.insert(mesh_vectors).prefix_with("OR IGNORE"), rows)
+            rows.sort(key=itemgetter("source"))  # in one order, so that two workers cannot deadlock
+            with self._database.transaction() as connection:
+                connection.execute(self._database.insert_new(mesh_vectors), rows)

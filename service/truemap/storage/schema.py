@@ -4,11 +4,14 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
+# Cursors compare these by code point, as SQLite does, whatever the language of a Postgres database.
+ORDERED_TEXT = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
 sets = sa.Table(
     "sets",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("name", ORDERED_TEXT, nullable=False, unique=True),
     sa.Column("revision", sa.Integer, nullable=False),
     sa.Column("n", sa.Integer, nullable=False),
     sa.Column("dim", sa.Integer, nullable=False),
@@ -44,8 +47,9 @@ receipts = sa.Table(
 jobs = sa.Table(
     "jobs",
     metadata,
-    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("id", ORDERED_TEXT, primary_key=True),
     sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("queue", sa.Text),
     sa.Column("status", sa.Text, nullable=False, index=True),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("fraction", sa.Double, nullable=False),
@@ -73,4 +77,21 @@ mesh_vectors = sa.Table(
     sa.Column("source", sa.Text, primary_key=True),
     sa.Column("recipe", sa.Text, primary_key=True),
     sa.Column("vector", sa.LargeBinary, nullable=False),
+)
+
+workers = sa.Table(
+    "workers",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("queues", sa.JSON, nullable=False),
+    sa.Column("device", sa.Text),
+    sa.Column("alive_until", sa.Double, nullable=False),
+)
+
+# One row. The bucket bears the same id.
+cluster = sa.Table(
+    "cluster",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("swept_at", sa.Double, nullable=False),
 )

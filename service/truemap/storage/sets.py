@@ -1,10 +1,8 @@
 """Writing to sets: nothing is overwritten unless asked, and a write happens whole or not at all."""
 
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from uuid import uuid4
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from truemap.contract.meshes import FailedMesh, Recipe, describe
 from truemap.contract.sets import Metric, OnConflict, SetChange
 from truemap.storage.blobs import Blobs
 from truemap.storage.catalog import Catalog, StoredSet
+from truemap.storage.database import Database
 from truemap.storage.segments import Draft
 from truemap.tables.table import Table, Upload
 from truemap.tables.validation import check_size
@@ -28,10 +27,8 @@ class IdConflict(Conflict):
 
 
 class Sets:
-    def __init__(self, catalog: Catalog, blobs: Blobs) -> None:
-        self._catalog, self._blobs = catalog, blobs
-        self._locks: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
-        self._locks_guard = threading.Lock()
+    def __init__(self, database: Database, catalog: Catalog, blobs: Blobs) -> None:
+        self._database, self._catalog, self._blobs = database, catalog, blobs
 
     def read(self, name: str) -> tuple[StoredSet, Table]:
         with self.locked(name):
@@ -114,10 +111,9 @@ class Sets:
         with self.locked(stored.name):
             self._catalog.calibrate(stored.id, min_similarity)
 
-    def locked(self, name: str) -> threading.RLock:
+    def locked(self, name: str) -> AbstractContextManager[None]:
         """Writers of one set take turns, and none removes a segment from under a reader."""
-        with self._locks_guard:
-            return self._locks.setdefault(name, threading.RLock())
+        return self._database.locked(f"set {name}")
 
     def _merge(
         self, stored: StoredSet, draft: Draft, table: Table, on_conflict: OnConflict

@@ -1,46 +1,107 @@
-"""A data folder, opened."""
+"""The storage, opened: a data folder, or a cluster's database and bucket."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple, Self
 
+import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from truemap.contract.errors import Unavailable
-from truemap.storage.blobs import Blobs
+from truemap.storage.blobs import Blobs, Folder
 from truemap.storage.catalog import Catalog
 from truemap.storage.database import Database
 from truemap.storage.holds import Collector
 from truemap.storage.jobs import JobStore
 from truemap.storage.meshes import MeshStore
+from truemap.storage.roster import Roster
+from truemap.storage.schema import cluster, holds
 from truemap.storage.sets import Sets
+from truemap.storage.sqlite import Sqlite
+
+MARKER = "cluster"
+"""The blob that names the database to which a bucket belongs."""
+
+
+class Cluster(NamedTuple):
+    database_url: str
+    blob_url: str
 
 
 class Store:
-    """Opening it takes the folder's lock, runs the migrations and clears up after any crash."""
+    """Opening it runs the migrations. A folder is also locked, and cleared of what any crash left."""
 
-    def __init__(self, folder: Path) -> None:
-        folder = folder.resolve()
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if (folder / "blobs").exists() and not (folder / "truemap.sqlite").exists():
-            # The sweep would take every blob for a leftover.
-            raise Unavailable(
-                f"{folder} has blobs but no truemap.sqlite. Restore that file, or use another folder."
-            )
-        self._lock = FileLock(folder / "lock", thread_local=False)
-        try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            raise Unavailable(
-                f"Another service is using {folder}. Stop it, or give another --data-dir."
-            ) from None
-        self.database = Database(folder / "truemap.sqlite")
-        self.blobs = Blobs(folder / "blobs")
-        self.collector = Collector(self.database, self.blobs)
-        self.catalog = Catalog(self.database, self.collector)
-        self.sets = Sets(self.catalog, self.blobs)
-        self.jobs = JobStore(self.database, self.blobs, self.collector)
-        self.meshes = MeshStore(self.database, self.blobs)
-        self.collector.sweep()
+    def __init__(self, place: Path | Cluster) -> None:
+        self._closing = ExitStack()
+        opening = _open_cluster(place) if isinstance(place, Cluster) else _open_folder(place.resolve())
+        database, blobs = self._closing.enter_context(opening)
+        self.database, self.blobs = database, blobs
+        self.roster = roster = Roster(database) if isinstance(place, Cluster) else None
+        self.collector = Collector(database, blobs)
+        self.catalog = Catalog(database, self.collector)
+        self.sets = Sets(database, self.catalog, blobs)
+        self.jobs = JobStore(database, blobs, self.collector, roster)
+        self.meshes = MeshStore(database, blobs)
+
+    def probe(self) -> None:
+        """Raises `Unavailable` unless the storage answers."""
+        self.database.read(cluster.select())
+        if self.roster:
+            self.blobs.size(MARKER)
 
     def close(self) -> None:
-        self.database.engine.dispose()
-        self._lock.release()
+        self._closing.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@contextmanager
+def _open_folder(folder: Path) -> Iterator[tuple[Database, Blobs]]:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = folder / "truemap.sqlite"
+    if any(folder.glob("blobs/*/*")) and not file.exists():  # the sweep would take every blob for a leftover
+        raise Unavailable(f"{folder} has blobs but no {file.name}. Restore that file, or use another folder.")
+    try:
+        lock = FileLock(folder / "lock", thread_local=False).acquire(blocking=False)
+    except Timeout:
+        raise Unavailable(
+            f"Another service is using {folder}. Stop it, or give another --data-dir."
+        ) from None
+    with lock, closing(Sqlite(file)) as database:
+        database.migrate()
+        blobs = Folder(folder / "blobs")
+        Collector(database, blobs).sweep()
+        yield database, blobs
+
+
+@contextmanager
+def _open_cluster(place: Cluster) -> Iterator[tuple[Database, Blobs]]:
+    # Imported here, so that neither slows the start of a service on one machine.
+    from truemap.storage.bucket import Bucket
+    from truemap.storage.postgres import Postgres
+
+    with closing(Postgres(place.database_url)) as database:
+        database.migrate()
+        blobs = Bucket(place.blob_url)
+        _pair(database, blobs)
+        yield database, blobs
+
+
+def _pair(database: Database, blobs: Blobs) -> None:
+    """Refuse another database's bucket, whose blobs the sweep would take for leftovers."""
+    with database.writing() as connection:
+        identity = connection.execute(sa.select(cluster.c.id)).scalar_one().encode()
+        with suppress(FileNotFoundError):
+            if blobs.get(MARKER) == identity:
+                return
+        if blobs.listing() or connection.execute(holds.select().limit(1)).first():
+            raise Unavailable(
+                "The database and the bucket do not belong together. Give every replica and worker the same "
+                "TRUEMAP_DATABASE_URL and TRUEMAP_BLOB_URL, and restore both from one backup."
+            )
+        blobs.put(MARKER, identity)

@@ -1,0 +1,74 @@
+"""The service's life: opening the storage, serving, and stopping in order."""
+
+import asyncio
+import logging
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from truemap.api.app import create_app, create_worker_app
+from truemap.api.context import Services
+from truemap.api.observing import Observed
+from truemap.jobs.runner import Runner
+from truemap.jobs.workers import Workers
+from truemap.settings import Settings
+from truemap.storage.store import Cluster, Store
+
+SECONDS_FOR_LAST_ANSWERS = 5
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings) -> None:
+    """Until SIGTERM or Ctrl-C."""
+    with _running(settings) as services:
+        app = (create_app if settings.role == "api" else create_worker_app)(settings.hosts, settings.keys)
+        app.state.services = services
+        config = uvicorn.Config(
+            Observed(app),
+            settings.host,
+            settings.port,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=settings.drain_seconds + SECONDS_FOR_LAST_ANSWERS,
+        )
+        server = _Server(config, services.runner)
+        for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes them on once it has stopped
+            signal.signal(number, server.handle_exit)
+        log.info("Serving the queues: %s", ", ".join(settings.served_queues) or "none")
+        server.run(None if settings.listens else [])
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, runner: Runner) -> None:
+        super().__init__(config)
+        self._runner = runner
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if sockets is None:
+            log.info("Listening on http://%s:%d", self.config.host, self.config.port)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Requests and jobs drain side by side, since requests wait for jobs."""
+        await asyncio.gather(super().shutdown(sockets), asyncio.to_thread(self._runner.drain))
+
+
+@contextmanager
+def _running(settings: Settings) -> Iterator[Services]:
+    database, bucket = settings.database_url, settings.blob_url
+    with Store(
+        Cluster(database.get_secret_value(), bucket) if database and bucket else settings.data_dir
+    ) as store:
+        workers = Workers(store.blobs, settings.threads, settings.served_queues)
+        runner = Runner(settings, store, workers)
+        try:
+            runner.start()
+            yield Services(settings, store, workers, runner)
+        finally:
+            runner.stop()

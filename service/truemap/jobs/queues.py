@@ -1,0 +1,132 @@
+"""The durable queues. This is all that knows of DBOS, of which there can be one in a process."""
+
+import threading
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+import sqlalchemy as sa
+from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, error
+
+from truemap.contract.jobs import QUEUES, Queue
+from truemap.storage.database import Database
+
+APPLICATION_VERSION = "1"
+"""DBOS would otherwise derive this from the source, and an upgrade would strand unfinished jobs."""
+BATCHES = "mesh-batches"
+"""Apart from `mesh`, so that a job that waits for its batches never has their place."""
+POLL_SECONDS = 0.25
+MOST_ATTEMPTS = 3
+ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
+KEPT_AFTER_ENDING = timedelta(minutes=5)
+
+
+class Suspended(BaseException):
+    """Leaves work pending, for another worker or the next start. An `Exception` would be its outcome."""
+
+
+class Queues:
+    def __init__(self, database: Database, executor_id: str, served: Collection[Queue]) -> None:
+        self.executor_id, self._database = executor_id, database
+        self._served: list[str] = [*served, BATCHES] if "mesh" in served else [*served]
+
+    def open(self, run_job: Callable[[str], None], run_batch: Callable[[str], str]) -> None:
+        """Begin to take work from the served queues, with what this executor left unfinished."""
+        engine, serializer = self._database.engine, DBOSPortableJSONSerializer()
+        url = engine.url.render_as_string()  # without its password, and only for show
+        DBOS(
+            config={
+                "name": "truemap",
+                "application_version": APPLICATION_VERSION,
+                "executor_id": self.executor_id,
+                "system_database_url": url,
+                "system_database_engine": engine,
+                "use_listen_notify": False,
+                "serializer": serializer,
+                "log_level": "WARNING",
+            }
+        )
+
+        @DBOS.step(name="attempt")
+        def attempt(job_id: str) -> None:
+            run_job(job_id)
+
+        @DBOS.step(name="encode")
+        def encode(order: str) -> str:
+            return run_batch(order)
+
+        # The executor counts a job's attempts itself, so that it can say why it gave up.
+        @DBOS.workflow(name="job", max_recovery_attempts=None)
+        def job(job_id: str) -> None:
+            attempt(job_id)
+            self._wake_soon()
+
+        @DBOS.workflow(name="batch", max_recovery_attempts=MOST_ATTEMPTS)
+        def batch(order: str) -> str:
+            outcome = encode(order)
+            self._wake_soon()
+            return outcome
+
+        self._client = DBOSClient(
+            system_database_url=url, system_database_engine=engine, serializer=serializer
+        )
+        DBOS.listen_queues(self._served)
+        DBOS.launch()
+        for queue in (*QUEUES, BATCHES):
+            DBOS.register_queue(queue, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
+
+    def close(self, seconds: int) -> None:
+        """Take no more work, and wait that long at most for what is running."""
+        DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=seconds)
+
+    def add_job(self, connection: sa.Connection, queue: Queue, job_id: str) -> None:
+        self._client.enqueue_in_transaction(connection, _options("job", queue, job_id), job_id)
+
+    def add_batches(self, orders: Sequence[str]) -> list[str]:
+        """Returns their ids."""
+        ids = [uuid4().hex for _ in orders]
+        with self._database.transaction() as connection:
+            for batch_id, order in zip(ids, orders, strict=True):
+                self._client.enqueue_in_transaction(connection, _options("batch", BATCHES, batch_id), order)
+        self.wake(BATCHES)
+        return ids
+
+    def outcomes(self, ids: Collection[str]) -> dict[str, str | None]:
+        """Those of these batches that have ended, with None for one that was lost or given up."""
+        found = self._client.list_workflows(workflow_ids=list(ids), load_input=False)
+        lost = dict.fromkeys(set(ids).difference(each.workflow_id for each in found))
+        return lost | {each.workflow_id: each.output for each in found if each.status in ENDED}
+
+    def wake(self, *queues: str) -> None:
+        """Look now, rather than at the next poll. This reaches no other process."""
+        for queue in set(queues).intersection(self._served):
+            with suppress(error.DBOSException):  # the queues have closed
+                DBOS.wake_queue(queue)
+
+    def busy_executors(self) -> set[str]:
+        running = self._client.list_workflows(status="PENDING", load_input=False, load_output=False)
+        return {each.executor_id for each in running if each.executor_id}
+
+    def take_back(self, executor_ids: Collection[str]) -> None:
+        """Put these executors' work into its queues again."""
+        DBOS.recover_workflows(list(executor_ids))
+
+    def prune(self) -> None:
+        """DBOS keeps a record of all that it has run, which nothing reads."""
+        before = (datetime.now(UTC) - KEPT_AFTER_ENDING).isoformat()
+        while ended := self._client.list_workflows(
+            status=ENDED, completed_before=before, limit=500, load_input=False, load_output=False
+        ):
+            self._client.delete_workflows([each.workflow_id for each in ended])
+
+    def _wake_soon(self) -> None:
+        """A workflow's place is free only once DBOS has recorded its end, and DBOS does not look then."""
+        for seconds in (0.01, 0.05):
+            threading.Timer(seconds, self.wake, self._served).start()
+
+
+def _options(workflow: str, queue: str, workflow_id: str) -> EnqueueOptions:
+    return EnqueueOptions(
+        workflow_name=workflow, queue_name=queue, workflow_id=workflow_id, app_version=APPLICATION_VERSION
+    )

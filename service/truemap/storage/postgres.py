@@ -1,0 +1,80 @@
+"""Postgres, for any number of replicas and workers."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql
+
+from truemap.contract.errors import DiskFull, InvalidInput, TruemapError, Unavailable
+from truemap.storage.database import Database
+
+# Both ends notice a vanished machine within half a minute, which frees the locks that it held.
+CONNECTION = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+    "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
+    " -c idle_in_transaction_session_timeout=60s",
+}
+
+
+class Postgres(Database):
+    def __init__(self, url: str) -> None:
+        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+        options = {"connect_args": CONNECTION, "pool_pre_ping": True}
+        super().__init__(sa.create_engine(address, pool_size=5, max_overflow=10, **options))
+        # Apart, so that those who hold locks cannot use up the connections that they need to finish.
+        self._lockers = sa.create_engine(
+            address, pool_size=2, max_overflow=-1, isolation_level="AUTOCOMMIT", **options
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        with self._explaining(), self.engine.begin() as connection:
+            yield connection
+
+    def close(self) -> None:
+        super().close()
+        self._lockers.dispose()
+
+    def insert_new(self, table: sa.Table) -> sa.Insert:
+        return postgresql.insert(table).on_conflict_do_nothing()
+
+    def shrink(self) -> None:
+        """Autovacuum does it."""
+
+    def _exclude_writers(self, connection: sa.Connection) -> None:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_lock_id("writers"))))
+
+    @contextmanager
+    def _exclude_processes(self, name: str) -> Iterator[None]:
+        with self._explaining(), self._lockers.connect() as connection:
+            connection.execute(sa.select(sa.func.pg_advisory_lock(_lock_id(name))))
+            try:
+                yield
+            finally:
+                try:
+                    connection.execute(sa.select(sa.func.pg_advisory_unlock(_lock_id(name))))
+                except sa.exc.DBAPIError:
+                    connection.invalidate()  # the lock ends with its connection
+
+    def _explain(self, error: Any) -> TruemapError | None:
+        match error:
+            case psycopg.errors.DiskFull():
+                return DiskFull()
+            case psycopg.errors.ProgramLimitExceeded():
+                return InvalidInput("An id is too long for Postgres to index. Keep ids under 2,600 bytes.")
+            case psycopg.OperationalError():
+                return Unavailable(f"The database does not answer: {str(error).splitlines()[0]}")
+        return None
+
+
+def _lock_id(name: str) -> sa.BindParameter[int]:
+    digest = hashlib.blake2b(f"truemap {name}".encode(), digest_size=8).digest()
+    return sa.literal(int.from_bytes(digest, signed=True), sa.BigInteger)
