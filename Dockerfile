@@ -1,34 +1,56 @@
-# CUDA 13 still supports the T4, and needs driver 580 or later. torch's wheel brings the CUDA libraries.
-FROM nvidia/cuda:13.0.1-base-ubuntu24.04 AS base
-# Open3D needs the libraries just to be imported.
+# docker build -t truemap:0.1.0 .                                 for an NVIDIA GPU, or else the CPU
+# docker build -t truemap:0.1.0-cpu --build-arg DEVICE=cpu .      a far smaller image, for the CPU alone
+ARG DEVICE=cuda
+
+# CUDA 13 still supports the T4, and needs driver 580 or later. torch's wheels bring the CUDA libraries.
+FROM nvidia/cuda:13.0.1-base-ubuntu24.04 AS cuda
+ENV UV_TORCH_BACKEND=cu130
+
+FROM debian:12.11-slim AS cpu
+ENV UV_TORCH_BACKEND=cpu
+
+# hadolint ignore=DL3006
+FROM ${DEVICE} AS base
+# Open3D needs the libraries just to be imported. A distribution drops old versions, so these have no pins.
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        ca-certificates python3 libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6 \
+        ca-certificates libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6 python3 tini \
     && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build
+# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install -y --no-install-recommends python3-venv \
     && rm -rf /var/lib/apt/lists/*
+RUN python3 -m venv /opt/uv \
+    && /opt/uv/bin/pip install --no-cache-dir uv==0.13.8 \
+    && python3 -m venv --without-pip /opt/truemap
+ENV UV_PYTHON=/opt/truemap/bin/python UV_CONSTRAINT=constraints.txt UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
-COPY constraints.txt pyproject.toml README.md ./
+# The dependencies first, so that a change to the code does not fetch them again.
+COPY constraints.txt pyproject.toml ./
+RUN /opt/uv/bin/uv pip install --requirements pyproject.toml
+COPY README.md ./
 COPY service service
 COPY client client
-RUN python3 -m venv /opt/truemap \
-    && /opt/truemap/bin/pip install --no-cache-dir --constraint constraints.txt . ./client
+RUN /opt/uv/bin/uv pip install . ./client
 
 FROM base
-RUN useradd --uid 10001 --create-home truemap && install -d -o truemap /data /cache
+RUN useradd --uid 10001 --home-dir /cache truemap && install -d -o truemap /data /cache
 COPY --from=build /opt/truemap /opt/truemap
+# Only /data, /cache and /tmp are written to, so the root can be read-only.
 ENV PATH=/opt/truemap/bin:$PATH \
-    TRUEMAP_HOST=0.0.0.0 \
-    TRUEMAP_DATA_DIR=/data \
+    HOME=/cache \
     HF_HOME=/cache/models \
     NUMBA_CACHE_DIR=/cache/numba \
-    MPLCONFIGDIR=/cache/matplotlib
+    MPLCONFIGDIR=/cache/matplotlib \
+    TRUEMAP_HOST=0.0.0.0 \
+    TRUEMAP_PORT=8000 \
+    TRUEMAP_DATA_DIR=/data
 USER 10001
-VOLUME ["/data", "/cache"]
+VOLUME ["/data", "/cache", "/tmp"]
 EXPOSE 8000
 HEALTHCHECK --start-period=5m \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
-ENTRYPOINT ["truemap-service"]
+    CMD ["python", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', os.environ['TRUEMAP_PORT']); c.request('GET', '/readyz'); exit(c.getresponse().status != 200)"]
+ENTRYPOINT ["tini", "-s", "--", "truemap-service"]

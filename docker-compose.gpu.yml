@@ -3,10 +3,14 @@ services:
   truemap:
     build: .
     image: truemap:0.1.0
-    init: true
+    read_only: true
+    cap_drop: [ALL]
     restart: unless-stopped
     stop_grace_period: 30s
     environment:
+      TRUEMAP_API_KEYS: ${TRUEMAP_API_KEYS:-}
+      # The port is published on loopback alone. Set keys before you publish it anywhere else.
+      TRUEMAP_OPEN_ACCESS: "true"
       TRUEMAP_ALLOWED_HOSTS: truemap
     ports:
       - "127.0.0.1:8000:8000"

@@ -1,5 +1,5 @@
 # One replica on one GPU. Reach it with: kubectl port-forward deployment/truemap 8000
-# The service has no keys, so the policy below lets no other pod in. Open it to those that you trust.
+# It has no keys, so the policy below lets no other pod in. Set TRUEMAP_API_KEYS before you open it.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
@@ -33,6 +33,11 @@ spec:
           image: truemap:0.1.0
           env:
             - { name: TRUEMAP_ALLOWED_HOSTS, value: truemap }
+            - { name: TRUEMAP_OPEN_ACCESS, value: "true" }
+          securityContext:
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: { drop: [ALL] }
           ports:
             - { name: http, containerPort: 8000 }
           startupProbe:
@@ -51,9 +56,12 @@ spec:
           volumeMounts:
             - { name: state, mountPath: /data, subPath: data }
             - { name: state, mountPath: /cache, subPath: cache }
+            - { name: tmp, mountPath: /tmp }
       volumes:
         - name: state
           persistentVolumeClaim: { claimName: truemap }
+        - name: tmp
+          emptyDir: {}
 ---
 apiVersion: v1
 kind: Service
