@@ -5,6 +5,7 @@ FastAPI would parse a body on the event loop and check a matrix number by number
 
 import codecs
 import hashlib
+import io
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -142,8 +143,10 @@ async def _receive(
         ) as form:
             yield Sent(request, b"", form, idempotency_key)
     else:
-        json = await _limited(request, LIMITS.json_bytes, "Send an .npy or a Parquet file instead.").body()
-        yield Sent(request, json, FormData(), idempotency_key)
+        body = io.BytesIO()  # joining the chunks at the end would stall the event loop
+        async for chunk in _limited(request, LIMITS.json_bytes, "Send an .npy or Parquet file.").stream():
+            body.write(chunk)
+        yield Sent(request, body.getvalue(), FormData(), idempotency_key)
 
 
 def _limited(request: Request, limit: int, advice: str) -> Request:

@@ -83,7 +83,7 @@ def _gather(data: bytes, outline: Outline, roles: Roles, rows: Gathered) -> None
         elif any(column.null_count for column in batch.select(roles.vector).columns):
             raise pa.ArrowInvalid("a number is missing")
         else:
-            block = block_of_columns(batch, roles.vector)
+            block = block_of_columns(batch.select(roles.vector))
         rows.add(block, _texts(batch, roles.id), _texts(batch, roles.label))
 
 

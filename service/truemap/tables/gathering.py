@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from truemap.contract.arrays import Floats
@@ -31,8 +30,7 @@ class Gathered:
     def matrix(self) -> Floats:
         if not self.n:
             raise InvalidInput("The file has no rows of vectors.")
-        shape = (self.n, self._blocks[0].shape[1])
-        return np.concatenate(self._blocks, out=np.empty(shape, np.result_type(*self._blocks)))
+        return np.concatenate(self._blocks)
 
     def fields(self, roles: Roles) -> dict[str, Any]:
         return roles.fields(self.matrix(), self.ids, self.labels)
@@ -53,7 +51,6 @@ class Gathered:
         return self._blocks[0].shape[1] if self._blocks else None
 
 
-def block_of_columns(batch: Any, names: list[str]) -> Floats:
+def block_of_columns(batch: Any) -> Floats:
     """Arrow columns of one numeric type as rows, with NaN for what is missing."""
-    columns = pa.concat_arrays(batch.select(names).columns)
-    return columns.to_numpy(zero_copy_only=False).reshape(len(names), len(batch)).T
+    return batch.to_tensor(null_to_nan=any(column.null_count for column in batch.columns)).to_numpy()

@@ -1,8 +1,10 @@
 """Parquet files in."""
 
+import io
 import json
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -23,7 +25,7 @@ BATCH_TEXT_BYTES = 2**29
 
 
 def read_parquet(file: IO[bytes], options: FileOptions) -> dict[str, Any]:
-    source = pa.BufferReader(file.read())
+    source = pa.BufferReader(_contents(file))
     footer = pq.ParquetFile(source, pre_buffer=True)
     schema = footer.schema_arrow
     check_size(footer.metadata.num_rows, 1)
@@ -51,10 +53,18 @@ def read_parquet(file: IO[bytes], options: FileOptions) -> dict[str, Any]:
         if kinds[roles.vector[0]] == "lists":
             block = rows.block_of_lists(_plain(batch[roles.vector[0]]), roles.vector[0])
         else:
-            block = block_of_columns(_of_one_type(batch.select(roles.vector)), roles.vector)
+            block = block_of_columns(_of_one_type(batch.select(roles.vector)))
         rows.add(block, _values(batch, roles.id), _values(batch, roles.label))
     about = dict(json.loads((schema.metadata or {}).get(PARQUET_KEY, "{}")))
     return rows.fields(roles) | {field: about[field] for field in ("metric", "recipe") if field in about}
+
+
+def _contents(file: Any) -> Any:
+    """NumPy's huge pages fill several times as fast as a `bytes`."""
+    contents = np.empty(file.seek(0, io.SEEK_END), np.uint8)
+    file.seek(0)
+    file.readinto(contents)
+    return contents
 
 
 def _kind(type_: Any) -> Kind:

@@ -1,8 +1,9 @@
 """From what users send to a sound table. Messages count rows and columns from 0."""
 
 import re
+import struct
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, compress, starmap
 from typing import Any
 
 import numpy as np
@@ -89,10 +90,13 @@ def from_lists(rows: Any, field: str, first_row: int = 0, dim: int | None = None
         dim = len(row) if dim is None else dim
         if len(row) != dim:
             raise ragged(field, index, len(row), dim)
-    # NumPy would take true for 1 and "2" for 2, so look at the types first.
-    if set(map(type, chain.from_iterable(rows))) <= {float, int}:
-        with suppress(OverflowError):
-            return np.array(rows, dtype=np.float64)
+    # NumPy would take "2" for 2, and is slower. Both take true for 1, so rows with a 0 or a 1 get a look.
+    with suppress(struct.error, OverflowError):
+        packed = bytearray().join(starmap(struct.Struct(f"{dim}d").pack, rows))
+        matrix = np.frombuffer(packed).reshape(len(rows), len(rows[0]))
+        suspects = compress(rows, ((matrix == 0) | (matrix == 1)).any(axis=1).tolist())
+        if bool not in map(type, chain.from_iterable(suspects)):
+            return matrix
     index, column, value = next(
         (index, column, value)
         for index, row in enumerate(rows, first_row)

@@ -81,7 +81,7 @@ def _numbers_as_text(table: Table) -> Iterator[tuple[slice, bytes]]:
 
 
 def _quoted_cell(text: str | None) -> bytes:
-    """Always quoted, so that a spreadsheet that splits at semicolons finds no formula within a cell."""
+    """Always quoted, so that no character in a text can be taken for the delimiter."""
     return b'"%b"' % guarded(text).replace('"', '""').encode() if text else b""
 
 
