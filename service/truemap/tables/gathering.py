@@ -53,4 +53,6 @@ class Gathered:
 
 def block_of_columns(batch: Any) -> Floats:
     """Arrow columns of one numeric type as rows, with NaN for what is missing."""
-    return batch.to_tensor(null_to_nan=any(column.null_count for column in batch.columns)).to_numpy()
+    has_nulls = any(column.null_count for column in batch.columns)
+    by_column = batch.to_tensor(null_to_nan=has_nulls, row_major=False).to_numpy()
+    return np.ascontiguousarray(by_column)  # NumPy transposes faster than Arrow
