@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
 from zadu.measures import (
     local_continuity_meta_criteria,
     mean_relative_rank_error,
