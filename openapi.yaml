@@ -2565,6 +2565,11 @@ components:
           - cosine
           title: Metric
           description: The batch's metric.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnsRead'
+          - type: 'null'
+          description: For a file with columns, how it was read.
         threshold:
           anyOf:
           - $ref: '#/components/schemas/Threshold'
@@ -4637,6 +4642,11 @@ components:
           - type: 'null'
           title: Labels
           description: The rows' labels. Null without labels, or above 50,000 rows.
+        columns:
+          anyOf:
+          - $ref: '#/components/schemas/ColumnsRead'
+          - type: 'null'
+          description: For a file with columns, how it was read.
         classes:
           anyOf:
           - $ref: '#/components/schemas/Classes'

@@ -31,20 +31,22 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 class Client:
     """A truemap service, at `url` or else at `TRUEMAP_URL`.
 
-    `timeout` bounds each request, not a job. `progress` shows bars: by default, only on a terminal.
+    `api_key` is by default `TRUEMAP_API_KEY`. `timeout` bounds each request, not a job. `progress` shows
+    bars: by default, only on a terminal.
     """
 
     def __init__(
         self,
         url: str | None = None,
         *,
+        api_key: str | None = None,
         timeout: float = 120.0,
         retries: int = 3,
         progress: bool | None = None,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         self._connection = Connection(
-            url or os.environ.get("TRUEMAP_URL") or DEFAULT_URL, timeout, retries, transport
+            url or os.environ.get("TRUEMAP_URL") or DEFAULT_URL, timeout, retries, transport, api_key
         )
         self.progress = progress
 
@@ -167,7 +169,10 @@ class Client:
                 staged_meshes(self, source, against, options.get("create_against", False))
             )
             if copy is not None:
-                entry = {"name": "copy", "set": stack.enter_context(staged_copy(self, copy, source, ids))}
+                entry = {
+                    "name": "copy",
+                    "set": stack.enter_context(staged_copy(self, copy, source, ids, **options)),
+                }
             fields = {"against": against, "ids": ids, "labels": texts(labels), "projection": entry, **options}
             return parsed(Check, self._run("/v1/checks", source, fields))
 
@@ -192,10 +197,14 @@ class Client:
         ids: Texts = None,
         labels: Texts = None,
         metric: str | None = None,
+        **options: Any,
     ) -> SetInfo:
         """Create a set or replace it. This is one request, so that a failure leaves the old set whole."""
         return self._write(
-            "PUT", _set_path(name), vectors, {"ids": texts(ids), "labels": texts(labels), "metric": metric}
+            "PUT",
+            _set_path(name),
+            vectors,
+            {"ids": texts(ids), "labels": texts(labels), "metric": metric, **options},
         )
 
     def append(
@@ -207,13 +216,14 @@ class Client:
         labels: Texts = None,
         metric: str | None = None,
         on_conflict: str = "error",
+        **options: Any,
     ) -> SetInfo:
         """Add rows, creating the set if need be. A large array goes in batches, each whole or not at all."""
         results: list[SetInfo] = []
         for part, columns in uploads.row_batches(vectors, {"ids": texts(ids), "labels": texts(labels)}):
             try:
                 path = f"{_set_path(name, 'vectors')}?on_conflict={quote(on_conflict)}"
-                results.append(self._write("POST", path, part, {**columns, "metric": metric}))
+                results.append(self._write("POST", path, part, {**columns, "metric": metric, **options}))
             except TruemapError as error:
                 if sent := sum(each.added + each.unchanged + each.replaced for each in results):
                     error.args = (f"The first {sent} rows are stored, and rows count from there: {error}",)

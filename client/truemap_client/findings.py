@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from truemap_client.reports import Projection
-from truemap_client.results import FailedMesh, Interval
+from truemap_client.results import ColumnsRead, FailedMesh, Interval
 from truemap_client.text import html_table, number, printable, table
 
 Verdict = Literal["pass", "fail", "inconclusive"]
@@ -122,6 +122,7 @@ class Check:
     rules: list[Rule]
     n: int
     metric: str
+    columns: ColumnsRead | None
     threshold: Threshold | None
     keep: list[str]
     drop: list[Dropped]
@@ -162,6 +163,8 @@ class Check:
             )
             if self.audit.best and self.audit.best.threshold != self.audit.threshold:
                 lines.append(f"At its best it has {self.audit.best}")
+        if self.columns:
+            lines.append(str(self.columns))
         if self.reduction:
             lines.append(f"A PCA needs {self.reduction.dimensions} dimensions, for {self.reduction}")
         return "\n".join(

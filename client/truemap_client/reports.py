@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from truemap_client.results import Floats, Interval
+from truemap_client.results import ColumnsRead, Floats, Interval
 from truemap_client.text import html_table, number, printable, table
 
 USES = {
@@ -163,6 +163,7 @@ class Report:
     metric: str
     ids: list[str] | None
     labels: list[str | None] | None
+    columns: ColumnsRead | None
     classes: Classes | None
     projections: list[Projection]
     best: dict[str, str]
@@ -180,6 +181,7 @@ class Report:
 
     def __repr__(self) -> str:
         notes = [printable(f"{each.name}: {note}") for each in self.projections for note in each.notes]
+        notes += [str(self.columns)] if self.columns else []
         return "\n".join(
             [self._title(), "", table(*self._scores()), "", table(*self.verdict_table()), *notes]
         )

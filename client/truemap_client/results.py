@@ -8,6 +8,8 @@ from typing import Any, TypeVar, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
+from truemap_client.text import printable
+
 T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
 Interval = tuple[float, float]
@@ -17,6 +19,25 @@ Interval = tuple[float, float]
 class FailedMesh:
     id: str
     detail: str
+
+
+@dataclass(frozen=True)
+class ColumnsRead:
+    id: str | None
+    label: str | None
+    vector: list[str]
+    ignored: list[str]
+
+    def __str__(self) -> str:
+        roles = {
+            "ids": self.id,
+            "labels": self.label,
+            "vectors": ", ".join(self.vector),
+            "unused": ", ".join(self.ignored),
+        }
+        return printable(
+            "Columns: " + "; ".join(f"{names} ({role})" for role, names in roles.items() if names)
+        )
 
 
 @dataclass(frozen=True)
@@ -35,6 +56,7 @@ class SetInfo:
     unchanged: int = 0
     replaced: int = 0
     deleted: int = 0
+    columns: ColumnsRead | None = None
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def staged_copy(
 
         def stored(vectors: Source, **fields: Any) -> str:
             name = stack.enter_context(_temporary(client))
-            client._write("PUT", f"/v1/sets/{name}", vectors, fields)
+            client.put_set(name, vectors, **fields)
             return name
 
         order = source if names_a_set(source) else stored(source, ids=ids, **reading)

@@ -18,7 +18,7 @@ Vectors = ArrayLike | os.PathLike[str]
 Source = Vectors | str
 """Vectors, or the name of a stored set."""
 Texts = Iterable[Any] | None
-VECTOR_SUFFIXES = (".npy", ".npz")
+VECTOR_SUFFIXES = (".npy", ".npz", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
 FILE_OPTIONS = ("id_column", "label_column", "vector_columns", "header", "delimiter", "encoding", "metadata")
 PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding")
 BATCH_BYTES = 64 * 2**20

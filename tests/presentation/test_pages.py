@@ -9,12 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.cases import blobs, brute_force_order, npy
 from truemap_client.cli import main
 
-HOSTILE = [
-    "</script><script>document.title='run'</script>",
-    "<img src=x onerror=alert(1)>",
-    "$$x$$",
-    "__proto__",
-]
+HOSTILE = ["</script><script>document.title=1</script>", "<img src=x onerror=alert(1)>", "$$x$$", "__proto__"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 
 expect.set_options(timeout=60_000)
@@ -31,7 +26,7 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A tab that fails its test on any error or warning, but for an API's refusal that a page goes on to show."""
+    """A tab that fails its test on any error or warning, but for a refusal by the API."""
     faults, page = [], browser.new_page(viewport={"width": 1300, "height": 1000})
 
     def note(message):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -89,3 +91,10 @@ def test_the_studys_layouts(study_vectors):
         report.baseline.trustworthiness[10] < each.scores.trustworthiness[10] - 0.1
         for each in report.projections
     )
+
+
+def test_the_manual_gives_the_thresholds_that_are_used():
+    manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text()
+    for measure, (yes, caveat) in (each for bars in BARS.values() for each in bars.items()):
+        sign = "≥" if yes > caveat else "≤"
+        assert f"| `{measure}` | {sign} {yes:g} | {sign} {caveat:g} |" in manual

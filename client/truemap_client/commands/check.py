@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
+from truemap_client.commands.columns import add_column_arguments, column_options
 from truemap_client.commands.console import save_page, say, show
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
@@ -18,7 +19,7 @@ RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", help="an .npy or .npz file; a mesh, or a folder or archive of them; or a stored set's name")
+    add("source", help="a file of vectors; a mesh, or a folder or archive of them; or a stored set's name")
     add("--against", metavar="SET", help="the catalogue to look for leaks in")
     threshold = parser.add_mutually_exclusive_group().add_argument
     threshold(
@@ -73,6 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--keep-list", type=Path, metavar="FILE", help="write the ids to keep, one to a line")
     add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
     add("--html", type=Path, metavar="FILE", help="save the check as a page, which opens offline")
+    add_column_arguments(parser)
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
@@ -113,7 +115,7 @@ def _fields(options: argparse.Namespace) -> dict[str, Any]:
     flags["reduction"] = options.reduction and dict(
         zip(("recall", "precision"), options.reduction, strict=True)
     )
-    fields |= {name: value for name, value in flags.items() if value is not None}
+    fields |= {name: value for name, value in flags.items() if value is not None} | column_options(options)
     if options.min_similarity is not None or options.max_distance is not None:
         fields |= {"min_similarity": options.min_similarity, "max_distance": options.max_distance}
     if options.copy_threshold is not None:

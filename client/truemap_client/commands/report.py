@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
+from truemap_client.commands.columns import add_column_arguments, column_options
 from truemap_client.commands.console import numbers, save_page, say, show, whole_numbers, words
 from truemap_client.errors import TruemapError
 
@@ -14,7 +15,7 @@ SWEPT = {"perplexity": "tsne", "n_neighbors": "umap", "min_dist": "umap"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", help="an .npy or .npz file, or the name of a stored set")
+    add("source", help="a file of vectors, or the name of a stored set")
     add("--methods", type=words, metavar="A,B", help="from pca, tsne, umap and sammon (default: all)")
     add("--metric", choices=["euclidean", "cosine"], help="for a file (default: euclidean)")
     add("--k", type=whole_numbers, metavar="5,10", help="neighbourhood sizes (default: 5,10,20,50,100)")
@@ -29,10 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     add("--html", type=Path, metavar="FILE", help="save the report page, which opens offline")
     add("--figures", type=Path, metavar="DIR", help="save the figures here")
+    add_column_arguments(parser)
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
-    fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")}
+    fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")} | column_options(
+        options
+    )
     report = client.report(options.source, projections=_entries(options), coordinates=options.json, **fields)
     show(report, options.json)
     if options.html:

@@ -72,6 +72,7 @@ def check(
         rules=rules,
         n=len(table),
         metric=origin.metric,
+        columns=origin.columns,
         threshold=threshold,
         failed=[
             failure.model_copy(update={"id": options.id_prefix + failure.id}) for failure in origin.failed

@@ -1,6 +1,6 @@
 """What a report keeps beside its JSON result, for exports and figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import NotFound, quoted
@@ -15,6 +15,18 @@ BY_ROW = ("trustworthiness", "continuity", "neighbor_recall", "error", "drift")
 
 
 @dataclass(frozen=True)
+class Overview:
+    """What the page shows of the original space."""
+
+    rows: Indices
+    """The rows that are shown: all, or a sample. The other fields count among these."""
+    neighbors: Indices
+    """(rows, k) each one's nearest other vectors, by their first rows."""
+    first_copy: Indices
+    """For each, the first row with the same vector."""
+
+
+@dataclass(frozen=True)
 class Details:
     ids: list[str]
     labels: list[str | None]
@@ -22,6 +34,7 @@ class Details:
     """A sample of pairs, as (pairs, 2) row numbers."""
     pair_distances: Floats
     layouts: dict[str, LayoutArrays]
+    overview: Overview | None
 
     def layout(self, name: str) -> LayoutArrays:
         if name not in self.layouts:
@@ -39,6 +52,7 @@ class Details:
             for index, layout in enumerate(self.layouts.values())
             for field, values in layout.items()
         }
+        arrays |= vars(self.overview) if self.overview else {}
         texts = {"ids": self.ids, "labels": self.labels, "layouts": list(self.layouts)}
         return pack(texts, {"pair_rows": self.pair_rows, "pair_distances": self.pair_distances, **arrays})
 
@@ -46,8 +60,20 @@ class Details:
     def from_bytes(cls, data: bytes) -> "Details":
         texts, arrays = unpack(data)
         pair_rows, pair_distances = arrays.pop("pair_rows").astype(int), arrays.pop("pair_distances")
+        shown = {
+            field.name: arrays.pop(field.name).astype(int)
+            for field in fields(Overview)
+            if field.name in arrays
+        }
         layouts: dict[str, LayoutArrays] = {name: {} for name in texts["layouts"]}
         for key, values in arrays.items():
             index, field = key.split("/")
             layouts[texts["layouts"][int(index)]][field] = values
-        return cls(texts["ids"], texts["labels"], pair_rows, pair_distances, layouts)
+        return cls(
+            texts["ids"],
+            texts["labels"],
+            pair_rows,
+            pair_distances,
+            layouts,
+            Overview(**shown) if shown else None,
+        )

@@ -1,34 +1,33 @@
 """What the report page shows of the original space: each point's true neighbours, and the copies."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from truemap.analysis.details import Overview
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.requests import verdict_k
 from truemap.contract.sets import Metric
 from truemap.space.compiled import single_threaded_blas
-from truemap.space.prepared import prepare
+from truemap.space.prepared import Space, prepare
 
 MOST_ROWS = 100_000
 
 
-@dataclass(frozen=True)
-class Overview:
-    rows: Indices
-    """The rows that are shown: all, or a sample. The other fields count among these."""
-    neighbors: Indices
-    """(rows, k) each one's nearest other vectors, by their first rows."""
-    first_copy: Indices
-    """For each, the first row with the same vector."""
+def overview_at_hand(space: Space) -> Overview | None:
+    """From a report's own graph, where it has one and the page will show every row."""
+    n = len(space.point_of_row)
+    for each in (space, space.denoised) if n <= MOST_ROWS else ():
+        if each.points.has_graph(verdict_k(len(each.points))):
+            return _overview(each, np.arange(n))
+    return None
 
 
-def overview(vectors: Floats, metric: Metric) -> Overview:
+def overview_of(vectors: Floats, metric: Metric) -> Overview:
     rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:MOST_ROWS])
     with single_threaded_blas():
-        space = prepare(vectors if len(rows) == len(vectors) else vectors[rows], metric)
-        k = verdict_k(len(space.points))
-        nearest = space.points.graph(k).indices if k else np.empty((len(space.points), 0), int)
-    return Overview(
-        rows, space.row_of_point[nearest][space.point_of_row], space.row_of_point[space.point_of_row]
-    )
+        return _overview(prepare(vectors if len(rows) == len(vectors) else vectors[rows], metric), rows)
+
+
+def _overview(space: Space, rows: Indices) -> Overview:
+    k, first_rows = verdict_k(len(space.points)), space.row_of_point
+    nearest = space.points.graph(k).indices if k else np.empty((len(space.points), 0), int)
+    return Overview(rows, first_rows[nearest][space.point_of_row], first_rows[space.point_of_row])

@@ -8,6 +8,7 @@ import numpy as np
 
 from truemap.analysis.details import Details
 from truemap.analysis.drawing import Drawing, draw, from_coordinates, from_set, random_projection
+from truemap.analysis.overview import overview_at_hand
 from truemap.analysis.scoring import Scored, score_layouts
 from truemap.analysis.sweeps import sweep
 from truemap.contract.entries import CoordinatesEntry, SetEntry, expanded, swept_options
@@ -77,6 +78,7 @@ def report(
         metric=origin.metric,
         ids=table.ids if inline else None,
         labels=table.labels if inline and classes else None,
+        columns=origin.columns,
         classes=classes,
         projections=list(projections.values()),
         best=best_for_each_use({name: found.verdicts for name, found in results.items()}),
@@ -134,7 +136,9 @@ def _details(space: Space, table: Table, drawings: dict[str, Drawing], results: 
         for name, drawing in drawings.items()
     }
     distances = space.points.pair_distances(pairs.first, pairs.second) * space.frame.unit
-    return Details(table.ids, table.labels, np.column_stack([first, second]), distances, layouts)
+    return Details(
+        table.ids, table.labels, np.column_stack([first, second]), distances, layouts, overview_at_hand(space)
+    )
 
 
 def _figures(projections: list[Projection], options: ReportOptions) -> list[FigureName]:

@@ -6,7 +6,7 @@ from truemap.contract.checks import Measure, Threshold
 from truemap.contract.meshes import Change, FailedMesh
 from truemap.contract.reports import Interval, Projection
 from truemap.contract.schema import Schema, example, part
-from truemap.contract.sets import Metric
+from truemap.contract.sets import ColumnsRead, Metric
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 PairListName = Literal["duplicates", "leaks", "lost", "invented"]
@@ -198,6 +198,8 @@ class Check(Schema):
     """Rows in the batch."""
     metric: Metric
     """The batch's metric."""
+    columns: ColumnsRead | None = None
+    """For a file with columns, how it was read."""
     threshold: Threshold | None = None
     """The threshold used. Null if none was given or needed, and then nothing was searched or dropped."""
     keep: list[str]

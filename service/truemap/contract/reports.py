@@ -8,7 +8,7 @@ from truemap.contract.classes import Classes, DrawnClasses
 from truemap.contract.meshes import Recipe
 from truemap.contract.points import PointScore
 from truemap.contract.schema import Schema, example, part
-from truemap.contract.sets import Metric
+from truemap.contract.sets import ColumnsRead, Metric
 from truemap.contract.verdicts import Use, UseVerdict
 
 Interval = tuple[float, float]
@@ -238,6 +238,8 @@ class Report(Schema):
     """The rows' ids. Null above 50,000 rows."""
     labels: list[str | None] | None
     """The rows' labels. Null without labels, or above 50,000 rows."""
+    columns: ColumnsRead | None = None
+    """For a file with columns, how it was read."""
     classes: Classes | None
     """How well the labels stand apart in the original space. Null without labels."""
     projections: list[Projection]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from truemap.analysis.details import Details
+from truemap.analysis.details import Details, Overview
 from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.checks import CheckOptions
 from truemap.contract.findings import Calibration, Check
@@ -156,13 +156,14 @@ def page(
     catalogue_thumbnails: dict[str, bytes],
 ) -> bytes:
     """`plotted` is a report and its details."""
-    from truemap.analysis.overview import overview
     from truemap.presentation.page import Plots, Thumbnails, page
 
     plots = None
     if plotted:
-        shown = overview(rows.load(blobs).vectors, rows.metric)
-        plots = Plots(Report.model_validate_json(plotted[0]), Details.from_bytes(plotted[1]), shown)
+        details = Details.from_bytes(plotted[1])
+        plots = Plots(
+            Report.model_validate_json(plotted[0]), details, details.overview or _overview(blobs, rows)
+        )
     return page(job_id, check, plots, Thumbnails(thumbnails, catalogue_thumbnails))
 
 
@@ -176,6 +177,12 @@ def contact_sheet(progress: Progress, views: Pixels) -> bytes:
     from truemap.presentation.renders import contact_sheet
 
     return contact_sheet(views)
+
+
+def _overview(blobs: Blobs, rows: Snapshot) -> Overview:
+    from truemap.analysis.overview import overview_of
+
+    return overview_of(rows.load(blobs).vectors, rows.metric)
 
 
 def _rows(source: Snapshot) -> bytes:

@@ -19,7 +19,8 @@ SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
 def commonest(labels: Sequence[str | None]) -> list[str]:
     """The classes that get a look of their own, by name."""
     counts = Counter(sorted(label for label in labels if label is not None))
-    return sorted(name for name, _ in counts.most_common(MOST_CLASSES))
+    names = (name for name, _ in counts.most_common(MOST_CLASSES))
+    return sorted(names, key=lambda name: name.zfill(20) if name.isdecimal() else name)
 
 
 def codes(labels: Sequence[str | None], classes: Sequence[str]) -> Indices:

@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from truemap.analysis.details import Details
-from truemap.analysis.overview import Overview
+from truemap.analysis.details import Details, Overview
 from truemap.contract.findings import Check
 from truemap.contract.reports import Report
+from truemap.contract.sizes import EXACT_ROWS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
 from truemap.presentation.templates import TEMPLATES
-from truemap.quality.drift import rms_radius
 
 USES: dict[Use, str] = {
     "cluster_triage": "Cluster triage",
@@ -58,6 +57,7 @@ def page(job_id: str, check: Check | None, plots: Plots | None, thumbnails: Thum
             check=check,
             report=plots and plots.report,
             shown=plots and len(plots.overview.rows),
+            approximate=plots and plots.report.n_distinct > EXACT_ROWS,
             groups=groups,
             uses=USES,
             thumbnails=images,
@@ -78,6 +78,7 @@ def _data(plots: Plots) -> dict[str, Any]:
         arrays = details.layout(projection.name)
         plane = np.pad(arrays["coordinates"][rows, :2], ((0, 0), (0, 1)))[:, :2]
         plane -= plane.mean(axis=0)  # so that float32 will do, whatever the offset and the scale
+        radius = np.sqrt(arrays["coordinates"].var(axis=0).sum()) or 1.0
         plane /= np.abs(plane).max() or 1.0
         layouts.append(
             {
@@ -85,9 +86,7 @@ def _data(plots: Plots) -> dict[str, Any]:
                 "x": _packed(plane[:, 0]),
                 "y": _packed(plane[:, 1]),
                 "error": _packed(arrays["error"][rows]),
-                "drift": _packed(arrays["drift"][rows] / (rms_radius(arrays["coordinates"]) or 1.0))
-                if projection.drift
-                else None,
+                "drift": _packed(arrays["drift"][rows] / radius) if projection.drift else None,
                 "distances": arrays["pair_distances"].tolist(),
                 "keepsUnits": projection.method in ("pca", "sammon"),
                 "scores": projection.scores.model_dump(include={"trustworthiness", "continuity"}),

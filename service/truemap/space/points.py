@@ -75,12 +75,17 @@ class Points:
             self._graph = self._by_cells(k, progress)
         return self._graph.cut(slice(None), k)
 
+    def has_graph(self, k: int) -> bool:
+        """Whether `graph` would cost nothing more."""
+        if len(self) > EXACT_ROWS:
+            return self._graph is not None and self._graph.indices.shape[1] >= k
+        return self._was_searched(self._all, k)
+
     def neighbors(self, rows: Indices, k: int, progress: Progress = silent) -> Neighbors:
         """The exact k nearest of some points."""
-        if self._last_search:
+        if self._last_search and self._was_searched(rows, k):
             searched, found = self._last_search
-            if found.indices.shape[1] >= k and np.isin(rows, searched, kind="table").all():
-                return found.cut(np.searchsorted(searched, rows), k)
+            return found.cut(np.searchsorted(searched, rows), k)
         parts = [self._nearest(rows[part], self._all, k) for part in self._blocks(rows, len(self), progress)]
         self._last_search = rows, Neighbors(*map(np.concatenate, zip(*parts, strict=True)))
         return self._last_search[1]
@@ -118,6 +123,11 @@ class Points:
     def pair_distances(self, first: Indices, second: Indices) -> Floats:
         """The distance between each `first[p]` and `second[p]`, computed directly in float64."""
         return _pair_distances(self.array, first, second)
+
+    def _was_searched(self, rows: Indices, k: int) -> bool:
+        if self._last_search is None or self._last_search[1].indices.shape[1] < k:
+            return False
+        return len(self._last_search[0]) == len(self) or bool(np.isin(rows, self._last_search[0]).all())
 
     def _by_cells(self, k: int, progress: Progress) -> Neighbors:
         graph, done = Neighbors(np.empty((len(self), k), np.int32), np.empty((len(self), k), np.float32)), 0
