@@ -52,3 +52,16 @@ def test_a_spreadsheet_sees_no_formula():
     for data in (WRITERS["csv"](table), writing.as_csv({"id": ids, "e0": table.vectors[:, 0]})):
         assert list(csv.reader(io.StringIO(data.decode())))[1:] == [[text, "-1.0"] for text in shown]
         assert read(data).table.ids == ids
+
+
+def test_an_npz_holds_what_numpy_would_save():
+    arrays = {
+        "strided": np.arange(12.0).reshape(3, 4).T[::2],
+        "empty": np.empty((0, 3), "f2"),
+        "records": np.array([(1, 0.5)], [("a", "i4"), ("distance", "f8")]),
+        "text": "cosine",
+        "number": np.float32(1.5),
+    }
+    with np.load(io.BytesIO(writing.as_npz(arrays))) as loaded:
+        for name, values in arrays.items():
+            np.testing.assert_array_equal(loaded[name], np.asarray(values), strict=True)

@@ -1,5 +1,6 @@
 """Rows that are read a batch at a time, so that a file past a limit is refused before the rest is read."""
 
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,6 +27,8 @@ class Gathered:
         self._blocks.append(block)
         self.ids += ids
         self.labels += labels
+        # NumPy lets go of the GIL too briefly for another thread to take it, yet restarts that thread's wait.
+        time.sleep(1e-5)
 
     def matrix(self) -> Floats:
         if not self.n:

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import orjson
+from numpy.lib import format as npy
 
 from truemap.contract.arrays import Floats
 from truemap.contract.meshes import Recipe
@@ -91,9 +93,26 @@ def as_npz(arrays: Mapping[str, Any]) -> bytes:
         name: np.array([text or "" for text in values], dtype=str) if isinstance(values, list) else values
         for name, values in arrays.items()
     }
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **plain)
-    return file.getvalue()
+    # As numpy.savez, but with one copy of the values and not three. Every stored row passes through here.
+    sink = _Parts()
+    with zipfile.ZipFile(sink, "w") as archive:
+        for name, values in plain.items():
+            array = np.asarray(values, order="C")
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                npy.write_array_header_1_0(member, npy.header_data_from_array_1_0(array))
+                member.write(array.reshape(-1).view(np.uint8).data)
+    return b"".join(sink.parts)
+
+
+class _Parts(io.RawIOBase):
+    """A file that keeps what is written to it, without copying."""
+
+    def __init__(self) -> None:
+        self.parts: list[Any] = []
+
+    def write(self, part: Any) -> int:
+        self.parts.append(part)
+        return len(part)
 
 
 def as_csv(columns: Columns) -> bytes:
