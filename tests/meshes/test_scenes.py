@@ -89,7 +89,7 @@ def test_instances_are_counted_before_they_are_made(monkeypatch, kind):
     [
         ("nodes.gltf", Limits(scene_items=20), "more than 20 JSON values"),
         ("nodes.dae", Limits(scene_items=20), "more than 20 XML tags"),
-        ("parts.3mf", Limits(scene_items=3), "more than 3 objects"),
+        ("parts.3mf", Limits(scene_items=2), "more than 2 objects"),
         ("parts.3mf", Limits(mesh_bytes=len(PAIRS["parts.3mf"])), "unpacks to at least"),
     ],
 )

@@ -3,13 +3,13 @@
 import zipfile
 from array import array
 from collections import defaultdict
+from collections.abc import Iterable
 from io import BytesIO
 from urllib.parse import unquote
 
 import numpy as np
 
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.contract.limits import LIMITS
 from truemap.meshes import zips
 from truemap.meshes.checks import check_byte_count, check_face_count, check_item_count, checked_corners
 from truemap.meshes.formats import xml
@@ -17,7 +17,7 @@ from truemap.meshes.formats.scene import Node, Part, flattened
 from truemap.meshes.mesh import Mesh
 
 RELATIONSHIPS, USUAL_MODEL = "_rels/.rels", "3d/3dmodel.model"
-TRIANGLE_BYTES = len('<triangle v1="0" v2="0" v3="0"/>')
+NODE_TAGS = (b"<object ", b"<component ", b"<item ")
 IDENTITY = "1 0 0 0 1 0 0 0 1 0 0 0"
 
 
@@ -36,8 +36,7 @@ def read_3mf(data: bytes) -> Mesh:
         if name not in entries:
             raise InvalidInput(f"The file lacks its part {quoted(name)}. Export it again.")
         check_byte_count(unpacked := unpacked + entries[name].file_size, "The file unpacks to at least")
-        if entries[name].file_size > TRIANGLE_BYTES * LIMITS.faces:  # Counting is quicker than parsing.
-            check_face_count(sum(chunk.count(b"<triangle ") for chunk in zips.chunks(archive, entries[name])))
+        _check_tags(zips.chunks(archive, entries[name]))
         package.part = name
         xml.parsed(zips.chunks(archive, entries[name]), package)
 
@@ -51,6 +50,14 @@ def read_3mf(data: bytes) -> Mesh:
     return flattened(package.build)
 
 
+def _check_tags(chunks: Iterable[bytes]) -> None:
+    """Counting is many times quicker than parsing."""
+    triangles = nodes = 0
+    for chunk in chunks:
+        check_face_count(triangles := triangles + chunk.count(b"<triangle "))
+        check_item_count(nodes := nodes + sum(map(chunk.count, NODE_TAGS)), "objects and components")
+
+
 class _Package:
     """An lxml target that gathers the objects of every model part."""
 
@@ -60,7 +67,6 @@ class _Package:
         self.objects: dict[tuple[str, str], Node] = defaultdict(Node)
         self.defined: set[tuple[str, str]] = set()
         self._coordinates, self._corners = array("d"), array("q")
-        self._items = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag.endswith("}triangle"):
@@ -77,9 +83,6 @@ class _Package:
         self._end_object()
 
     def _start_structure(self, name: str, attributes: dict[str, str]) -> None:
-        if name in ("object", "component", "item"):
-            self._items += 1
-            check_item_count(self._items, "objects and components")
         if name == "Relationship" and attributes.get("Type", "").endswith("/3dmodel"):
             self.root = _part_name(attributes["Target"])
         elif name == "object":

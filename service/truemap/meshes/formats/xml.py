@@ -11,7 +11,7 @@ from truemap.contract.errors import InvalidInput, quoted
 def parsed(chunks: Iterable[bytes], target: Any = None) -> Any:
     """The root element or, with a target that is told of each element instead, what its `close` returns."""
     parser = etree.XMLParser(
-        target=target, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
+        target=target, resolve_entities=False, huge_tree=not target, remove_comments=True, remove_pis=True
     )
     try:
         for chunk in chunks:
