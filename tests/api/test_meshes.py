@@ -127,3 +127,10 @@ def test_a_gltf_file_takes_its_side_files_from_the_other_parts(service, http, na
     assert (len(vectors), (vectors @ vectors.T).min() > 0.999) == (4, True)
     http.delete(f"/v1/jobs/{job['id']}")  # and with it the parts
     assert http.get(f"/v1/sets/{name}/renders.png?id=a.gltf").status_code == 200
+
+
+def test_each_broken_file_names_its_cause_and_the_batch_goes_on(shared, client, name):
+    broken = sorted((shared / "hazards/broken").iterdir())
+    result = client.embed(name, [*broken, shared / "hazards/same/plain.off"])
+    assert (result.embedded, [failure.id for failure in result.failed]) == (1, [path.name for path in broken])
+    assert len({failure.detail for failure in result.failed}) == len(broken)

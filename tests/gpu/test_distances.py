@@ -1,8 +1,11 @@
-"""Beside NumPy and numba, the distance code imports SciPy and threadpoolctl."""
-
+# ruff: noqa: E402
 import numpy as np
 import pytest
 import torch
+
+for library in ("scipy", "sklearn", "threadpoolctl"):  # The distance code imports these.
+    pytest.importorskip(library)
+
 from scipy.spatial.distance import cdist
 
 from tests.space.clouds import KINDS, brute_force_order
