@@ -52,13 +52,9 @@ def _pooled(directions: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 def _alignment(frames: Floats, directions: Floats, weights: Floats) -> Floats:
     """(...) the objective for (..., 3, 3) frames."""
-    wide = np.square(frames.reshape(-1, 3) @ directions.T)  # In place from here, as it can be megabytes.
-    wide -= 1
-    wide *= SHARPNESS / 4
-    kernel = np.square(np.exp(wide, out=wide))
-    kernel *= kernel
-    wide *= WIDE_WEIGHT
-    kernel += wide
+    cosines = frames.reshape(-1, 3) @ directions.T
+    wide = np.exp(SHARPNESS / 4 * (cosines**2 - 1))
+    kernel = np.square(np.square(wide)) + WIDE_WEIGHT * wide
     return (kernel @ weights).reshape(frames.shape[:-1]).sum(axis=-1)
 
 
