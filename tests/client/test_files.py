@@ -1,4 +1,5 @@
 import argparse
+import json
 
 import numpy as np
 
@@ -42,3 +43,21 @@ def test_flags_become_options():
     options = {"id_column": False, "label_column": "0", "header": False, "delimiter": "\t"}
     assert column_options(parser.parse_args(flags)) == options
     assert column_options(parser.parse_args([])) == {}
+
+
+def test_a_set_is_written_from_a_table(client, name, tmp_path):
+    (path := tmp_path / "seats.csv").write_text(CSV.replace("id,", "sku,"), encoding="utf-8")
+    assert client.put_set(name, path, id_column="sku").columns.id == "sku"
+    assert client.append(name, str(path), id_column="sku").unchanged == 6
+    assert client.rows(name).ids == IDS
+
+
+def test_the_commands_read_a_table_and_its_copy_by_the_flags(truemap, rng, tmp_path):
+    rows = np.c_[100 + np.arange(60), near_copies(rng, 60, 8, noises=[0.01])]
+    np.savetxt(tmp_path / "batch.csv", rows, "%.17g", ",")
+    np.savetxt(tmp_path / "turned.csv", rows[::-1], "%.17g", ",")
+    assert "may hold ids" in truemap("report", "batch.csv", status=2).stderr
+    report = truemap("report", "batch.csv", "--id-column", 0, "--methods", "pca", "--json")
+    assert json.loads(report.stdout)["ids"][:2] == ["100", "101"]
+    audit = ["--copy", "turned.csv", "--max-distance", 0.1, "--require", "duplicate_recall>=0.5"]
+    truemap("check", "batch.csv", "--id-column", 0, *audit)
