@@ -20,7 +20,7 @@ def test_a_database_and_a_bucket_that_do_not_belong_together_are_refused(servers
 
 def test_an_absent_database_is_named_without_its_password(cluster):
     url = f"postgresql://someone:their-password@127.0.0.1:{free_port()}/absent"
-    with pytest.raises(Unavailable, match="does not answer") as refusal:
+    with pytest.raises(Unavailable, match="cannot be used") as refusal:
         Store(Cluster(url, cluster.blob_url))
     assert "their-password" not in str(refusal.value)
 

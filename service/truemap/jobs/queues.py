@@ -112,13 +112,14 @@ class Queues:
         """Put these executors' work into its queues again."""
         DBOS.recover_workflows(list(executor_ids))
 
-    def prune(self) -> None:
-        """DBOS keeps a record of all that it has run, which nothing reads."""
+    def prune(self, before_forgetting: Callable[[list[str]], None]) -> None:
+        """Delete DBOS's records of what it has run."""
         before = (datetime.now(UTC) - KEPT_AFTER_ENDING).isoformat()
         while ended := self._client.list_workflows(
             status=ENDED, completed_before=before, limit=500, load_input=False, load_output=False
         ):
-            self._client.delete_workflows([each.workflow_id for each in ended])
+            before_forgetting(ids := [each.workflow_id for each in ended])
+            self._client.delete_workflows(ids)
 
     def _wake_soon(self) -> None:
         """A workflow's place is free only once DBOS has recorded its end, and DBOS does not look then."""

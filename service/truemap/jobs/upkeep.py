@@ -30,9 +30,16 @@ class Upkeep:
             self._beating = self._repeat(self._timeout / BEATS_PER_TIMEOUT, lambda: self._beat(roster))
 
     def start(self) -> None:
-        self._repeat(SECONDS_BETWEEN_PRUNINGS, self._clear_up)
+        self._repeat(SECONDS_BETWEEN_PRUNINGS, self.clear_up)
         if roster := self._site.store.roster:
             self._repeat(self._timeout / BEATS_PER_TIMEOUT, lambda: self._relieve_the_dead(roster))
+
+    def clear_up(self) -> None:
+        store = self._site.store
+        self._site.queues.prune(store.jobs.fail_if_active)
+        store.database.shrink()
+        if store.roster and store.roster.claim_sweep(SECONDS_BETWEEN_SWEEPS):
+            store.collector.sweep(before=time.time() - LONGEST_WRITE_SECONDS)
 
     def leave(self) -> None:
         """Let others take over at once what this worker leaves unfinished."""
@@ -52,13 +59,6 @@ class Upkeep:
         if dead := busy.difference([queues.executor_id], (worker.id for worker in roster.living())):
             log.warning("Moving on the work of %s, which stopped", ", ".join(sorted(dead)))
             queues.take_back(dead)
-
-    def _clear_up(self) -> None:
-        store = self._site.store
-        self._site.queues.prune()
-        store.database.shrink()
-        if store.roster and store.roster.claim_sweep(SECONDS_BETWEEN_SWEEPS):
-            store.collector.sweep(before=time.time() - LONGEST_WRITE_SECONDS)
 
     def _repeat(self, seconds: float, chore: Callable[[], None]) -> threading.Thread:
         def loop() -> None:

@@ -91,6 +91,8 @@ class Database(ABC):
             if explained := self._explain(error.orig):
                 raise explained from error
             raise
+        except sa.exc.TimeoutError as error:
+            raise Unavailable("All connections to the database are busy. Try again.") from error
 
 
 class _Turn:

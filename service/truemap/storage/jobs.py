@@ -144,6 +144,14 @@ class JobStore:
         """Returns whether the run was current, and so ended the job."""
         return self._stop(run.job_id, _current(run), "failed", error=error.model_dump())
 
+    def fail_if_active(self, ids: Sequence[str]) -> None:
+        """For jobs that their queue is done with, in case a fault kept their end from being recorded."""
+        error = Problem.of(500, "The service lost track of this job, most likely by a fault. Send it again.")
+        for row in self._database.read(
+            sa.select(jobs.c.id).where(jobs.c.id.in_(ids), jobs.c.status.in_(ACTIVE))
+        ):
+            self._stop(row.id, _active(row.id), "failed", error=error.model_dump())
+
     def cancel(self, job_id: str) -> None:
         """A job that has ended stays as it is."""
         if self.get(job_id).status in ACTIVE:

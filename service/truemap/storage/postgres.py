@@ -26,7 +26,10 @@ CONNECTION = {
 
 class Postgres(Database):
     def __init__(self, url: str) -> None:
-        address = sa.make_url(url).set(drivername="postgresql+psycopg")
+        try:
+            address = sa.make_url(url).set(drivername="postgresql+psycopg")
+        except (sa.exc.ArgumentError, ValueError):  # whose text may hold a part of the password
+            raise Unavailable("TRUEMAP_DATABASE_URL is not a URL. Percent-encode its password.") from None
         options = {"connect_args": CONNECTION, "pool_pre_ping": True}
         super().__init__(sa.create_engine(address, pool_size=5, max_overflow=10, **options))
         # Apart, so that those who hold locks cannot use up the connections that they need to finish.
@@ -71,7 +74,7 @@ class Postgres(Database):
             case psycopg.errors.ProgramLimitExceeded():
                 return InvalidInput("An id is too long for Postgres to index. Keep ids under 2,600 bytes.")
             case psycopg.OperationalError():
-                return Unavailable(f"The database does not answer: {str(error).splitlines()[0]}")
+                return Unavailable(f"The database cannot be used: {str(error).splitlines()[0]}")
         return None
 
 

@@ -43,7 +43,8 @@ class Sqlite(Database):
 
     def shrink(self) -> None:
         """A commit frees pages, but the file and its log shrink only at a checkpoint."""
-        with self._writer, suppress(DiskFull):
+        with self._writer, suppress(DiskFull, Unavailable, OSError):  # the next call tries again
+            self._make_room()
             needed = self._run("PRAGMA page_count") * self._run("PRAGMA page_size")
             if sum(file.stat().st_size for file in self._files) > needed + SLACK_BYTES:
                 self._run("PRAGMA wal_checkpoint(TRUNCATE)")
