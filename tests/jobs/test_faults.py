@@ -1,6 +1,7 @@
 """A full disk, a full queue and SIGTERM, in turn, for one service on a small disk."""
 
 import io
+import resource
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -69,6 +70,17 @@ def test_on_a_disk_that_something_else_filled_jobs_end_and_deleting_is_the_way_o
     assert http.delete("/v1/sets/large").status_code == 204
     assert small.result("/v1/projections", json={"set": "kept", "method": "pca"})["n"] == 30
     (disk / "ballast").unlink()
+
+
+def test_a_limit_on_the_size_of_files_is_a_full_disk_too(small):
+    limits = resource.prlimit(small.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(small.process.pid, resource.RLIMIT_FSIZE, (6 * 2**20, limits[1]))
+    try:
+        assert_full(small.http.put("/v1/sets/limited", json={"vectors": [[0.1] * 1024] * 1024}))
+        assert small.http.get("/v1/sets/limited").status_code == 404
+    finally:
+        resource.prlimit(small.process.pid, resource.RLIMIT_FSIZE, limits)
+    assert [path for path in small.blobs() if "partial" in path.name] == []
 
 
 def test_a_full_queue_refuses_its_own_jobs_alone(small):

@@ -136,6 +136,24 @@ def test_a_job_survives_a_kill_and_a_stop_and_the_loss_of_its_set(site):
     assert (result["n"], result["provenance"]["revision"]) == (1500, 1)
 
 
+def test_a_job_outlasts_an_outage_of_the_database(cluster, servers):
+    api, worker, _ = cluster
+    name = api.environment["TRUEMAP_DATABASE_URL"].rpartition("/")[2]
+    job_id = under_way(api, "/v1/projections", json=SLOW)
+    servers.sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+    try:
+        servers.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
+        until(lambda: "Waiting for the storage" in worker.log.read_text())
+        assert [api.http.get(path).status_code for path in ("/v1/sets", "/readyz", "/healthz")] == [
+            503,
+            503,
+            200,
+        ]
+    finally:
+        servers.sql(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert api.job(job_id, wait=200)["status"] == "succeeded"
+
+
 def lives(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE

@@ -61,8 +61,8 @@ async def _respond(request: Request, error: Exception) -> Response:
             problem, headers = Problem.of(error.status_code, detail), error.headers
         case ClientDisconnect():
             problem = Problem.of(400, "The connection closed before the whole request had arrived.")
-        case _:
-            problem = TruemapError.unexpected(error).problem
+        case _:  # Starlette raises it again for the log, and then the server drops the connection
+            problem, headers = TruemapError.unexpected(error).problem, {"Connection": "close"}
     return problem_response(problem, headers)
 
 

@@ -70,6 +70,10 @@ class Unavailable(TruemapError):
     status = 503
 
 
+class StorageDown(Unavailable):
+    pass
+
+
 class DiskFull(TruemapError):
     status = 507
 

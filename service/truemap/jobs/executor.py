@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from truemap import logs
-from truemap.contract.errors import DiskFull, TruemapError, Unavailable
+from truemap.contract.errors import DiskFull, StorageDown, TruemapError, Unavailable
 from truemap.contract.progress import Cancelled
 from truemap.jobs.batches import Batch, Outcome
 from truemap.jobs.encoding import encode_here
@@ -19,6 +19,7 @@ from truemap.storage.jobs import Run
 
 T = TypeVar("T")
 RETRY_SECONDS = 1.0
+AGAIN = "interrupted"
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ class Executor:
 
     def run_job(self, job_id: str) -> None:
         with self._working_on(job_id):
-            if started := self._persist(lambda: self._jobs.start(job_id)):
+            outcome = AGAIN
+            while outcome == AGAIN and (started := self._persist(lambda: self._jobs.start(job_id))):
                 run, kind, task = started
                 clock = JobClock(kind)
                 outcome = self._attempt(Attempt(self._site, run, clock), task)
@@ -72,6 +74,10 @@ class Executor:
                 self._persist(lambda: self._jobs.requeue(run))
                 log.info("Job put back in its queue")
                 raise Suspended from None
+            if isinstance(error, StorageDown) and run.number < MOST_ATTEMPTS:
+                self._persist(self._site.store.probe)
+                if self._persist(lambda: self._jobs.is_current(run)):
+                    return AGAIN
             problem = self._explained(run, error).problem
             failed = self._persist(lambda: self._jobs.fail(run, problem))
             self._persist(lambda: self._jobs.tidy(run.job_id))

@@ -11,7 +11,7 @@ from typing import IO
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
-from truemap.contract.errors import Unavailable, quoted
+from truemap.contract.errors import StorageDown, quoted
 from truemap.storage.blobs import FOLDERS, Blobs
 
 
@@ -60,7 +60,7 @@ class Bucket(Blobs):
             yield _connect(self._url)
         except BaseError as error:
             cause = quoted(str(error).partition("\n")[0], 400)
-            raise Unavailable(f"The blob store cannot be used: {cause}") from error
+            raise StorageDown(f"The blob store cannot be used: {cause}") from error
 
 
 @cache

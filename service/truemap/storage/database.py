@@ -12,7 +12,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 
-from truemap.contract.errors import TruemapError, Unavailable
+from truemap.contract.errors import StorageDown, TruemapError, Unavailable
 
 T = TypeVar("T")
 PARAMETERS_PER_QUERY = 5000
@@ -92,7 +92,7 @@ class Database(ABC):
                 raise explained from error
             raise
         except sa.exc.TimeoutError as error:
-            raise Unavailable("All connections to the database are busy. Try again.") from error
+            raise StorageDown("All connections to the database are busy. Try again.") from error
 
 
 class _Turn:

@@ -9,7 +9,7 @@ import psycopg
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 
-from truemap.contract.errors import DiskFull, InvalidInput, TruemapError, Unavailable
+from truemap.contract.errors import DiskFull, InvalidInput, StorageDown, TruemapError, Unavailable
 from truemap.storage.database import Database
 
 # Both ends notice a vanished machine within half a minute, which frees the locks that it held.
@@ -74,7 +74,7 @@ class Postgres(Database):
             case psycopg.errors.ProgramLimitExceeded():
                 return InvalidInput("An id is too long for Postgres to index. Keep ids under 2,600 bytes.")
             case psycopg.OperationalError():
-                return Unavailable(f"The database cannot be used: {str(error).splitlines()[0]}")
+                return StorageDown(f"The database cannot be used: {str(error).splitlines()[0]}")
         return None
 
 
