@@ -32,6 +32,7 @@ def drill(folder, servers, archive, alone, worker_timeout):
     with together(*apis, *workers):  # on an empty database, so that all four migrate
         job_id = embed(apis[0], "meshes", archive)
         until(lambda: all(said(worker, "Batch encoded") for worker in workers), 600)
+        until(lambda: apis[1].job(job_id)["progress"]["fraction"] >= 0.4, 600)
         # The one that leads the job, which is the worse loss.
         leader, survivor = sorted(
             workers, key=lambda each: 'result="miss"' not in each.http.get("/metrics").text

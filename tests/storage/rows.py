@@ -1,7 +1,7 @@
 import numpy as np
 
 from truemap.storage.job_ids import new_job_id
-from truemap.storage.jobs import NewJob
+from truemap.storage.jobs import JobOrder
 from truemap.tables.validation import upload_of
 
 
@@ -11,5 +11,5 @@ def rows(values):
 
 
 def add_job(store, queue="quick", inputs=(), most_queued=10):
-    job = NewJob(new_job_id(), "report", queue, "{}")
+    job = JobOrder(new_job_id(), "report", queue, "{}")
     return store.jobs.create(job, inputs, None, most_queued, enqueue=lambda connection: None)

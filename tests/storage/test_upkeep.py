@@ -9,14 +9,14 @@ from truemap.jobs import upkeep
 from truemap.jobs.queues import Queues
 from truemap.jobs.task import Site
 from truemap.storage.job_ids import new_job_id
-from truemap.storage.jobs import NewJob
+from truemap.storage.jobs import JobOrder
 
 
 def test_clearing_up_ends_a_lost_job_and_leaves_no_record_or_leftover(store, monkeypatch):
     monkeypatch.setattr(queues_module, "KEPT_AFTER_ENDING", timedelta())
     monkeypatch.setattr(upkeep, "LONGEST_WRITE_SECONDS", -60)
     store.blobs.put("segments/never-published", b"x")
-    queues, job = Queues(store.database, "test", ["quick"]), NewJob(new_job_id(), "report", "quick", "{}")
+    queues, job = Queues(store.database, "test", ["quick"]), JobOrder(new_job_id(), "report", "quick", "{}")
     queues.open(run_job=lambda job_id: None, run_batch=str)  # it returns without ending the job
     try:
         store.jobs.create(job, [], None, 1, lambda connection: queues.add_job(connection, "quick", job.id))

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from truemap import logs
 from truemap.contract.errors import DiskFull, StorageDown, TruemapError, Unavailable
+from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
 from truemap.jobs.batches import Batch, Outcome
 from truemap.jobs.encoding import encode_here
@@ -30,16 +31,17 @@ class Executor:
         self._idle = threading.Condition()
         self.running = 0
 
-    def run_job(self, job_id: str) -> None:
+    def run_job(self, job_id: str) -> Queue | None:
+        outcome, queue = AGAIN, None
         with self._working_on(job_id):
-            outcome = AGAIN
             while outcome == AGAIN and (started := self._persist(lambda: self._jobs.start(job_id))):
-                run, kind, task = started
+                run, (_, kind, queue, task) = started
                 clock = JobClock(kind)
                 outcome = self._attempt(Attempt(self._site, run, clock), task)
                 seconds = round(clock.stop(outcome), 3)
                 log.info("Job %s", outcome, extra=logs.fields(kind=kind, attempt=run.number, seconds=seconds))
         self._on_end(job_id)
+        return queue
 
     def run_batch(self, order: str) -> str:
         batch = Batch.model_validate_json(order)

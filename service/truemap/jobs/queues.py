@@ -31,8 +31,11 @@ class Queues:
         self.executor_id, self._database = executor_id, database
         self._served: list[str] = [*served, BATCHES] if "mesh" in served else [*served]
 
-    def open(self, run_job: Callable[[str], None], run_batch: Callable[[str], str]) -> None:
-        """Begin to take work from the served queues, with what this executor left unfinished."""
+    def open(self, run_job: Callable[[str], Queue | None], run_batch: Callable[[str], str]) -> None:
+        """Begin to take work from the served queues, with what this executor left unfinished.
+
+        `run_job` returns the job's queue, or None if the job had ended before its turn.
+        """
         engine, serializer = self._database.engine, DBOSPortableJSONSerializer()
         url = engine.url.render_as_string()  # without its password, and only for show
         DBOS(
@@ -49,8 +52,8 @@ class Queues:
         )
 
         @DBOS.step(name="attempt")
-        def attempt(job_id: str) -> None:
-            run_job(job_id)
+        def attempt(job_id: str) -> Queue | None:
+            return run_job(job_id)
 
         @DBOS.step(name="encode")
         def encode(order: str) -> str:
@@ -59,13 +62,13 @@ class Queues:
         # The executor counts a job's attempts itself, so that it can say why it gave up.
         @DBOS.workflow(name="job", max_recovery_attempts=None)
         def job(job_id: str) -> None:
-            attempt(job_id)
-            self._wake_soon()
+            queue = attempt(job_id)
+            self._wake_soon([queue] if queue else QUEUES)
 
         @DBOS.workflow(name="batch", max_recovery_attempts=MOST_ATTEMPTS)
         def batch(order: str) -> str:
             outcome = encode(order)
-            self._wake_soon()
+            self._wake_soon([BATCHES])
             return outcome
 
         self._client = DBOSClient(
@@ -121,10 +124,10 @@ class Queues:
             before_forgetting(ids := [each.workflow_id for each in ended])
             self._client.delete_workflows(ids)
 
-    def _wake_soon(self) -> None:
+    def _wake_soon(self, queues: Sequence[str]) -> None:
         """A workflow's place is free only once DBOS has recorded its end, and DBOS does not look then."""
         for seconds in (0.01, 0.05):
-            threading.Timer(seconds, self.wake, self._served).start()
+            threading.Timer(seconds, self.wake, queues).start()
 
 
 def _options(workflow: str, queue: str, workflow_id: str) -> EnqueueOptions:

@@ -20,7 +20,7 @@ from truemap.jobs.task import Site, Task
 from truemap.jobs.upkeep import Upkeep
 from truemap.jobs.workers import Workers
 from truemap.settings import Settings
-from truemap.storage.jobs import NewJob
+from truemap.storage.jobs import JobOrder
 from truemap.storage.store import Store
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.05, 0.5
@@ -72,7 +72,7 @@ class Runner:
         try:
             task = plan(inputs)
             job_id = self._store.jobs.create(
-                NewJob(inputs.job_id, kind, task.queue, task.model_dump_json()),
+                JobOrder(inputs.job_id, kind, task.queue, task.model_dump_json()),
                 inputs.keys,
                 once,
                 self._settings.queued_jobs,

@@ -22,7 +22,7 @@ SUMMARY = [column for column in jobs.c if column.name != "task"]
 NO_WORKER = "no worker serves the {0} queue; start one with `truemap-service worker --queues {0}`"
 
 
-class NewJob(NamedTuple):
+class JobOrder(NamedTuple):
     id: str
     kind: Kind
     queue: Queue
@@ -42,7 +42,7 @@ class JobStore:
 
     def create(
         self,
-        job: NewJob,
+        job: JobOrder,
         inputs: Iterable[str],
         once: Idempotency | None,
         most_queued: int,
@@ -109,13 +109,13 @@ class JobStore:
         """While this is held, nobody else starts or stops the job."""
         return self._database.locked(f"job {job_id}")
 
-    def start(self, job_id: str) -> tuple[Run, Kind, str] | None:
-        """Mark a job as running. Returns the run, its kind and its task, or None if it has ended."""
+    def start(self, job_id: str) -> tuple[Run, JobOrder] | None:
+        """Mark a job as running. Returns the run and the job, or None if it has ended."""
         update = jobs.update().where(_active(job_id))
         update = update.values(status="running", stage="starting", attempts=jobs.c.attempts + 1)
         with self.locked(job_id), self._database.transaction() as connection:
-            row = connection.execute(update.returning(jobs.c.attempts, jobs.c.kind, jobs.c.task)).first()
-        return (Run(job_id, row.attempts), row.kind, row.task) if row else None
+            row = connection.execute(update.returning(jobs.c.attempts, *jobs.c[JobOrder._fields])).first()
+        return (Run(job_id, row.attempts), JobOrder(*row[1:])) if row else None
 
     def is_current(self, run: Run) -> bool:
         """False once the job has ended, or another run has taken it over."""
