@@ -11,8 +11,8 @@ from joblib import cpu_count
 import truemap  # noqa: F401 (first, since it sets how OpenMP waits)
 from truemap_client.text import table
 
-QUICK = ["study", "search", "tsne", "sammon", "umap", "scores", "requests", "encoder"]
-SLOW = ["catalogue", "tsne_large", "scale"]
+QUICK = ["study", "search", "tsne", "sammon", "umap", "scores", "requests", "uploads", "encoder"]
+SLOW = ["interfaces", "meshes", "catalogue", "tsne_large", "scale"]
 
 parser = argparse.ArgumentParser(prog="./run bench")
 parser.add_argument(

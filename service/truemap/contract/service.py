@@ -49,5 +49,5 @@ class Info(Schema):
 
 @cache
 def versions() -> dict[str, str]:
-    packages = "truemap numpy scipy numba scikit-learn umap-learn torch transformers trimesh"
+    packages = "truemap numpy scipy numba scikit-learn umap-learn torch trimesh"
     return {package: version(package) for package in packages.split()}
