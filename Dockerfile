@@ -1,5 +1,5 @@
 # docker build -t truemap:0.1.0 .                                 for an NVIDIA GPU, or else the CPU
-# docker build -t truemap:0.1.0-cpu --build-arg DEVICE=cpu .      a far smaller image, for the CPU alone
+# docker build -t truemap:0.1.0-cpu --build-arg DEVICE=cpu .      a smaller image, for the CPU alone
 ARG DEVICE=cuda
 
 # CUDA 13 still supports the T4, and needs driver 580 or later. torch's wheels bring the CUDA libraries.
