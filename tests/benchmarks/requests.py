@@ -37,9 +37,11 @@ def run():
         "umap": [umap_fastest],
     }
     with warm_service() as (service, client):
-        for case, vectors in data.cases(3000):
+        for case, vectors in data.cases(3000, 12_000):
             umap_fastest(vectors)
             for method, works in peers.items():
+                if len(vectors) > 3000 and method != "umap":  # their peers take minutes there
+                    continue
                 drawing, layout = min(
                     (best(partial(work, vectors), runs=2) for work in works), key=lambda each: each[0]
                 )
