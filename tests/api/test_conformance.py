@@ -1,6 +1,6 @@
 """Requests that Schemathesis makes up from `openapi.yaml` get no 5xx, and no answer outside the schema.
 
-`CONFORMANCE_EXAMPLES=100 ./run test tests/api/test_conformance.py` is a long run, with its boundary cases too.
+`CONFORMANCE_EXAMPLES=100 ./run test tests/api/test_conformance.py` is a long run, with boundary cases.
 """
 
 import os

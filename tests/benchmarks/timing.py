@@ -11,13 +11,13 @@ import psutil
 from tests.service import Service
 from truemap_client import Client
 
-ENOUGH_SECONDS = 10
+BRIEF_SECONDS, ENOUGH_SECONDS = 0.3, 10
 
 
 def best(work, runs=3):
-    """The least seconds of a few runs, and the last result. A run that takes long is not repeated."""
+    """The least seconds of a few runs, and the last result. Long work has fewer, and brief work more."""
     times = []
-    while len(times) < runs and sum(times) < ENOUGH_SECONDS:
+    while sum(times) < ENOUGH_SECONDS and len(times) < (runs if sum(times) > BRIEF_SECONDS else 3 * runs):
         time.sleep(0.3)  # for the threads of the last contestant to stop spinning
         started = time.perf_counter()
         result = work()

@@ -18,12 +18,11 @@ from truemap.contract.sets import MeshOptions, SetChange
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.meshes import MeshTask, SentFile
+from truemap.jobs.thumbnails import BEST_VIEW
 from truemap.tables.validation import text_fault
 
 router = APIRouter(prefix="/v1/sets/{name}", tags=["Meshes"])
 OPTIONS = TypeAdapter(MeshOptions)
-GALLERY_VIEW = 7  # from the front and a little to the side, for a mesh that faces -Y as ModelNet's do
-
 MESH_FORM = {
     "type": "object",
     "required": ["files"],
@@ -89,7 +88,7 @@ def read_gallery(
 ) -> Response:
     """One view each of several meshes, captioned with their labels."""
     renders = _render(services, name, ids)
-    images, captions = [views[GALLERY_VIEW] for views, _ in renders], [caption for _, caption in renders]
+    images, captions = [views[BEST_VIEW] for views, _ in renders], [caption for _, caption in renders]
     return Response(
         services.workers.presenter.call(compute.gallery, images, captions), media_type="image/png"
     )

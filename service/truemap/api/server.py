@@ -1,6 +1,7 @@
 """The service's life: opening the storage, serving, and stopping in order."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -27,6 +28,7 @@ def serve(settings: Settings) -> None:
     with _running(settings) as services:
         app = (create_app if settings.role == "api" else create_worker_app)(settings.hosts, settings.keys)
         app.state.services = services
+        gc.freeze()  # a full collection would walk every imported object, and stall all requests for 0.1 s
         config = uvicorn.Config(
             Observed(app),
             settings.host,

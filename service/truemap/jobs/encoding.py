@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from itertools import islice
 
 from truemap.contract.arrays import Floats, Pixels
-from truemap.contract.errors import TruemapError, Unavailable
+from truemap.contract.errors import DiskFull, TruemapError, Unavailable
 from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.progress import Progress
 from truemap.jobs import batches, compute
 from truemap.jobs.metrics import MESH_CACHE
 from truemap.jobs.process import TICK_SECONDS
 from truemap.jobs.task import Attempt
-from truemap.jobs.workers import Workers
+from truemap.jobs.thumbnails import keep_thumbnail
 
 MESHES_PER_BATCH = {"cpu": 2, "cuda": 16}
 
@@ -49,7 +49,7 @@ def encode_here(
     known = attempt.store.meshes.vectors(subjects, recipe)  # as from a worker that died on the same batch
     causes: dict[Subject, str] = {}
     if unknown := [subject for subject in subjects if subject not in known]:
-        with closing(_steps(attempt.workers, recipe, unknown, progress)) as steps:
+        with closing(_steps(attempt, recipe, unknown, progress)) as steps:
             for vectors, failures in steps:
                 attempt.store.meshes.remember(vectors, recipe)  # at once, so that a resumed job finds them
                 causes.update(failures)
@@ -57,10 +57,18 @@ def encode_here(
 
 
 def _steps(
-    workers: Workers, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
+    attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
 ) -> Generator[tuple[dict[Subject, Floats], dict[Subject, str]], None, None]:
+    workers = attempt.workers
+
+    def render(subject: Subject) -> Pixels:
+        views = workers.render(subject, recipe)
+        if subject.change is None:
+            keep_thumbnail(attempt.store, subject.source, recipe, views)
+        return views
+
     threads = ThreadPoolExecutor(workers.renderers.size)
-    submissions = ((subject, threads.submit(workers.render, subject, recipe)) for subject in subjects)
+    submissions = ((subject, threads.submit(render, subject)) for subject in subjects)
     try:
         rendering = deque(islice(submissions, workers.renderers.size))
         batch_size = MESHES_PER_BATCH[workers.encoder.watch(progress, compute.load_encoder, recipe.model)]
@@ -71,7 +79,7 @@ def _steps(
                 subject, future = rendering.popleft()
                 try:
                     views[subject] = _result(future, progress, first / len(subjects))
-                except Unavailable:
+                except (Unavailable, DiskFull):
                     raise
                 except TruemapError as error:
                     causes[subject] = str(error)

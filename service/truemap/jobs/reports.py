@@ -4,12 +4,12 @@ from typing import Literal
 
 from truemap.contract.entries import CoordinatesEntry, SetEntry
 from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.jobs import Queue
 from truemap.contract.requests import ReportOptions
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.memory import report_bytes, require_room
 from truemap.jobs.task import Attempt, Task
-from truemap.jobs.workers import Queue
 from truemap.storage.segments import Snapshot
 from truemap.tables.table import Upload, require_ids
 from truemap.tables.validation import matrix_of, upload_of

@@ -12,20 +12,17 @@ from truemap.contract.arrays import Pixels
 from truemap.contract.errors import TruemapError
 from truemap.contract.meshes import Recipe, Subject
 from truemap.jobs.workers import Workers
-from truemap.storage.holds import hold
 from truemap.storage.store import Store
 
-VIEW = 7  # from the front and a little to the side, for a mesh that faces -Y as ModelNet's do
+BEST_VIEW = 7  # from the front and a little to the side, for a mesh that faces -Y as ModelNet's do
 SIZE = 112
 SECONDS_FOR_MISSING = 20
 
 
 def keep_thumbnail(store: Store, source: str, recipe: Recipe, views: Pixels) -> bytes:
     file, key = io.BytesIO(), _key(source, recipe)
-    Image.fromarray(views[VIEW]).resize((SIZE, SIZE), Image.Resampling.BOX).save(file, "webp", method=2)
-    with store.database.writing() as connection:
-        hold(connection, source, [key])
-    store.blobs.put(key, file.getvalue())
+    Image.fromarray(views[BEST_VIEW]).resize((SIZE, SIZE), Image.Resampling.BOX).save(file, "webp", method=2)
+    store.meshes.keep_beside(source, key, file.getvalue())
     return file.getvalue()
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, TruemapError
-from truemap.contract.jobs import Queue as Queue
+from truemap.contract.jobs import Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe, Subject
 from truemap.jobs import compute

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from truemap.contract.errors import NotFound, Unavailable, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.sets import SetChange, SetInfo, SetPage
-from truemap.storage.database import Database, as_bound, in_batches, storable
+from truemap.storage.database import Database, as_bound, in_batches, insert_plain, storable
 from truemap.storage.holds import Collector, hold, release
 from truemap.storage.schema import receipts, set_rows, sets
 from truemap.storage.segments import Draft, Snapshot
@@ -117,11 +117,7 @@ class Catalog:
                 connection.execute(
                     set_rows.delete().where(set_rows.c.set_id == stored.id, set_rows.c.id.in_(batch))
                 )
-            if draft.added:
-                rows = [
-                    {"set_id": stored.id, "id": row_id, "segment": at} for row_id, at in draft.added.items()
-                ]
-                connection.execute(set_rows.insert(), rows)
+            insert_plain(connection, set_rows, ((stored.id, *place) for place in draft.added.items()))
             for key, sources in draft.written.items():
                 hold(connection, key, sources)
             hold(connection, stored.id, draft.written)

@@ -4,6 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import islice
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -104,6 +105,14 @@ def in_batches(values: Sequence[T], size: int = PARAMETERS_PER_QUERY) -> Iterato
     """Pieces small enough for an SQL `IN`."""
     for start in range(0, len(values), size):
         yield values[start : start + size]
+
+
+def insert_plain(connection: sa.Connection, table: sa.Table, rows: Iterator[tuple[Any, ...]]) -> None:
+    """Rows of text and integers, straight to the driver, which for many is twice as quick."""
+    marks = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(table.c))
+    statement = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES ({marks})"
+    while batch := list(islice(rows, PARAMETERS_PER_QUERY)):
+        connection.exec_driver_sql(statement, batch)
 
 
 def storable(text: str) -> bool:

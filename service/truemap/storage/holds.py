@@ -39,6 +39,10 @@ def share(connection: sa.Connection, owner: str, keys: Sequence[str]) -> bool:
     return all_held
 
 
+def is_held(connection: sa.Connection, key: str) -> bool:
+    return not _unheld(connection, [key])
+
+
 def release(connection: sa.Connection, owner: str, keys: Sequence[str] | None = None) -> list[str]:
     """Let go of `keys`, or of everything. `collect` what this returns once the transaction has ended."""
     query = holds.delete().where(holds.c.owner == owner).returning(holds.c.key)

@@ -11,7 +11,7 @@ from truemap.contract.arrays import Floats
 from truemap.contract.meshes import Recipe, Subject
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, in_batches
-from truemap.storage.holds import hold
+from truemap.storage.holds import hold, is_held
 from truemap.storage.schema import mesh_vectors
 
 SUFFIX = re.compile(r"(\.tar)?\.[a-z0-9]{1,8}\Z")
@@ -29,6 +29,14 @@ class MeshStore:
             hold(connection, owner, [key])
         self._blobs.put(key, data)
         return key
+
+    def keep_beside(self, source: str, key: str, data: bytes) -> None:
+        """Store something that was made from a mesh, for as long as the mesh is stored."""
+        with self._database.writing() as connection:
+            if not is_held(connection, source):  # as after a cancellation
+                return
+            hold(connection, source, [key])
+        self._blobs.put(key, data)
 
     def vectors(self, subjects: Sequence[Subject], recipe: Recipe) -> dict[Subject, Floats]:
         """The vectors that are already known."""
