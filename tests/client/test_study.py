@@ -118,6 +118,24 @@ def test_the_sample_is_the_first_train_files_of_the_classes_that_there_are(tmp_p
         assert "The classes used are chair, newt." in sample.remarks[0]
 
 
+def sampled_ids(folder, *paths):
+    for path in paths:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).touch()
+    with take_sample(replace(DEFAULTS, source=folder, per_class=1), [".off", ".zip", ".gz"]) as sample:
+        return list(sample.files)
+
+
+def test_an_archive_within_the_tree_is_not_taken_for_one_mesh(tmp_path):
+    ids = sampled_ids(tmp_path, "chair/all.ZIP", "chair/b.off", "sofa/all.tar.gz", "sofa/b.off")
+    assert ids == ["chair/b.off", "sofa/b.off"]
+
+
+def test_train_and_test_are_no_classes_in_any_letter_case(tmp_path):
+    ids = sampled_ids(tmp_path, "chair/Test/a.off", "chair/Train/b.off", "sofa/TRAIN/c.off")
+    assert ids == ["chair/Train/b.off", "sofa/TRAIN/c.off"]
+
+
 def test_claims_follow_the_numbers_and_not_the_methods_names(client, study_vectors):
     seats = ["chair", "sofa", "multiseat", "bed"]
     report = client.report(study_vectors["vectors"], labels=study_vectors["labels"], focus=seats, seeds=2)

@@ -58,9 +58,9 @@ def take_sample(plan: Plan, suffixes: Collection[str]) -> Iterator[Sample]:
 def _by_class(paths: Sequence[str]) -> dict[str, dict[str, str]]:
     """Each class's paths by id: its `train` files by name, then the rest."""
     classes: dict[str, dict[str, str]] = defaultdict(dict)
-    for path in sorted(paths, key=lambda path: (PurePosixPath(path).parent.name != "train", path)):
+    for path in sorted(paths, key=lambda path: (_folder_of(path) != "train", path)):
         parts = PurePosixPath(path).parts
-        depth = 3 if PurePosixPath(path).parent.name in ("train", "test") else 2
+        depth = 3 if _folder_of(path) in ("train", "test") else 2
         if len(parts) >= depth:
             classes[parts[-depth]].setdefault("/".join(parts[-depth:]), path)
     if len(classes) < 2:
@@ -68,6 +68,11 @@ def _by_class(paths: Sequence[str]) -> dict[str, dict[str, str]]:
             "The study needs meshes of two or more classes, laid out as CLASS/train/FILE or CLASS/FILE."
         )
     return classes
+
+
+def _folder_of(path: str) -> str:
+    """In lower case, since the service passes over `Train` too when it labels a mesh."""
+    return PurePosixPath(path).parent.name.lower()
 
 
 def _choose(

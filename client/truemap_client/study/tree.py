@@ -12,13 +12,14 @@ from typing import IO
 
 from truemap_client.mesh_files import is_mesh, meshes_in
 
+ARCHIVES = tuple(suffix for _, suffixes, _ in shutil.get_unpack_formats() for suffix in suffixes)
 DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
 
 
 def paths_in(source: Path, suffixes: Collection[str]) -> list[str]:
-    if source.is_dir():
-        return list(meshes_in(source, suffixes))
-    return [path for path, _ in _entries(source) if is_mesh(path, suffixes)]
+    """Archives within the tree are passed over, since the study counts one mesh for each file."""
+    paths = meshes_in(source, suffixes) if source.is_dir() else (path for path, _ in _entries(source))
+    return [path for path in paths if is_mesh(path, suffixes) and not path.lower().endswith(ARCHIVES)]
 
 
 def files_for(source: Path, paths: Collection[str], scratch: Path) -> dict[str, Path]:
