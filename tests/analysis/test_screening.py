@@ -120,3 +120,8 @@ def test_a_zero_vector_has_a_distance_but_no_similarity():
 def test_multiples_of_a_row_are_one_group(scale):
     [group] = checked(scale * np.array([[1.0, 0], [2, 0], [3, 0]]), min_similarity=1)[0].duplicates.groups
     assert (group.ids, group.weakest_similarity) == (["0", "1", "2"], 1)
+
+
+def test_the_largest_distance_allowed_matches_everything():
+    result, _ = checked(np.eye(3), max_distance=1e153)
+    assert (result.keep, result.duplicates.n_pairs) == (["0"], 3)

@@ -3,15 +3,20 @@
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
+from truemap.contract.limits import LIMITS
 from truemap.duplicates.vectors import PAIR, Limit, Pairs, Vectors
+from truemap.tables.validation import LARGEST_VALUE
 
 KEPT_PAIRS = 5_000_000
 NEAR_THE_LINE = 5
 CHEAP_SEARCH = 10**10
+"""In multiplications."""
+PROBED_ROWS = 60
 SIMILARITIES = np.array(
     [1, 0.999, 0.995, 0.99, 0.98, 0.97, 0.96, 0.95, 0.925, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5]
 )
 SHARES_OF_A_DISTANCE = np.array([0, 0.25, 0.5, 0.75, 1, 1.25, 1.5])
+LONGEST_DISTANCE = 2 * LARGEST_VALUE * LIMITS.dimensions**0.5
 
 
 class Closest:
@@ -78,12 +83,13 @@ class Tally:
 def ladder_around(limit: Limit, vectors: Vectors) -> Floats:
     """Rising gaps on both sides of the limit, and the limit's own."""
     if limit.by_similarity:
-        loosest = 1 - max(0.05, min(2.5 * (1 + limit.gap), 1 + limit.gap + 0.1))
+        below_one = 1 + limit.gap
+        loosest = 1 - max(0.05, min(2.5 * below_one, below_one + 0.1))
         steps = -SIMILARITIES[loosest - 1e-9 <= SIMILARITIES]
     else:
         rows = np.arange(min(100, len(vectors)))
         usual = np.median(vectors.measure(rows, rows[::-1] + len(vectors) - len(rows))["distance"])
-        steps = SHARES_OF_A_DISTANCE * (limit.gap or float(f"{usual / 10:.1g}"))
+        steps = SHARES_OF_A_DISTANCE * min(limit.gap or float(f"{usual / 10:.1g}"), LONGEST_DISTANCE)
     return np.unique(np.append(steps, limit.gap))
 
 
@@ -94,10 +100,12 @@ def reach_past(limit: Limit, ladder: Floats, vectors: Vectors, other: Vectors, n
     """
     reach = ladder[-1]
     if len(vectors) * n_other * vectors.rows.shape[1] <= CHEAP_SEARCH:
-        a, b = np.meshgrid(
-            *(np.unique(np.linspace(0, len(each) - 1, 60, dtype=int)) for each in (vectors, other))
-        )
+        a, b = np.meshgrid(_spread_rows(vectors), _spread_rows(other))
         gaps = limit.gaps(vectors.measure(a.ravel(), b.ravel(), other))
         # Twice as many as are shown, since within one set each pair comes up twice.
         reach = np.sort(gaps[gaps > limit.gap])[: 2 * NEAR_THE_LINE].max(initial=reach)
     return limit.at(reach)
+
+
+def _spread_rows(vectors: Vectors) -> Indices:
+    return np.unique(np.linspace(0, len(vectors) - 1, PROBED_ROWS, dtype=int))
