@@ -80,11 +80,11 @@ def test_missing_weights_name_the_cause(monkeypatch):
 def test_a_folder_serves_only_the_pinned_weights(monkeypatch, tmp_path, encoder, views, within):
     weights, copy = encode._from_hub(MODEL).read_bytes(), tmp_path / within / "model.safetensors"
     monkeypatch.delattr(encode, "hf_hub_download")
+    monkeypatch.setenv("TRUEMAP_MODEL_DIR", str(tmp_path))
     with pytest.raises(Unavailable, match="No such file"):
-        Encoder(MODEL, tmp_path)
+        Encoder(MODEL)
     copy.parent.mkdir(exist_ok=True)
     copy.write_bytes(weights[:-1] + bytes([weights[-1] ^ 1]))
-    monkeypatch.setenv("TRUEMAP_MODEL_DIR", str(tmp_path))
     with pytest.raises(Unavailable, match=f"not hold the weights.*{MODELS[MODEL].revision}"):
         Encoder(MODEL)
     copy.write_bytes(weights)

@@ -25,13 +25,13 @@ log = logging.getLogger(__name__)
 class Encoder:
     """The mean over a mesh's views of DINOv2's CLS token, at unit length."""
 
-    def __init__(self, model: ModelName, folder: Path | None = None) -> None:
-        """The weights come from `folder`, or else TRUEMAP_MODEL_DIR, or else Hugging Face and its cache."""
+    def __init__(self, model: ModelName) -> None:
+        """The weights come from TRUEMAP_MODEL_DIR, or else from Hugging Face and its cache."""
         self.device = best_device()
         if self.device == "cpu":
             log.warning("No CUDA device was found, so meshes are encoded on the CPU")
         try:
-            self._inference = Inference(_load(model, folder), self.device, fastest_dtype(self.device))
+            self._inference = Inference(_load(model), self.device, fastest_dtype(self.device))
         except torch.OutOfMemoryError as error:
             raise Unavailable(f"The weights of {model} do not fit on the GPU. Free its memory.") from error
 
@@ -45,10 +45,10 @@ class Encoder:
             raise TruemapError(f"The encoder failed: {error}.") from error
 
 
-def _load(model: ModelName, folder: Path | None) -> Weights:
-    place = folder or os.environ.get("TRUEMAP_MODEL_DIR")
+def _load(model: ModelName) -> Weights:
+    folder = os.environ.get("TRUEMAP_MODEL_DIR")
     pinned = MODELS[model]
-    path = _in_folder(model, Path(place)) if place else _from_hub(model)
+    path = _in_folder(model, Path(folder)) if folder else _from_hub(model)
     remedy = f"Put there the {WEIGHTS_FILE} of {model} at the revision {pinned.revision}."
     try:
         with path.open("rb") as file:
