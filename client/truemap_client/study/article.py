@@ -9,22 +9,20 @@ MODEL = "facebook/dinov2-base"
 SEAT_CLASSES = ("chair", "stool", "bench", "sofa")
 NAMED_CLASSES = (*SEAT_CLASSES, "bed", "car", "airplane", "cone", "desk")
 # The article does not list its other eleven, so these are our choice.
-CLASSES = (
-    *NAMED_CLASSES,
-    *[
-        "bathtub",
-        "bookshelf",
-        "bottle",
-        "cup",
-        "dresser",
-        "guitar",
-        "lamp",
-        "monitor",
-        "plant",
-        "table",
-        "toilet",
-    ],
+OTHER_CLASSES = (
+    "bathtub",
+    "bookshelf",
+    "bottle",
+    "cup",
+    "dresser",
+    "guitar",
+    "lamp",
+    "monitor",
+    "plant",
+    "table",
+    "toilet",
 )
+CLASSES = NAMED_CLASSES + OTHER_CLASSES
 PER_CLASS = 25
 QUICK_CLASSES = 4
 QUICK_PER_CLASS = 8

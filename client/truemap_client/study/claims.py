@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from statistics import fmean
-from typing import Literal
 
 import numpy as np
 
 from truemap_client.reports import Classes, Drift, Projection, Report, Separability
 from truemap_client.study import article
-from truemap_client.study.results import Claim
+from truemap_client.study.results import Claim, Outcome
 
 # Gaps smaller than these are within noise at the article's 500 rows. They widen as 1 / sqrt(n) below that.
 NEIGHBOR_NOISE = 0.003
@@ -78,7 +77,7 @@ def _drift(tsne: Projection, drifts: list[Drift]) -> Claim:
         f"{shares['jitter']:.1%} of the plot's width from the PCA start with a jitter, and "
         f"{shares['random']:.1%} from random starts; {published:.1%} in the article"
     )
-    outcome: Literal["held", "failed"] = "held" if max(shares.values()) >= published / 2 else "failed"
+    outcome: Outcome = "held" if max(shares.values()) >= published / 2 else "failed"
     return Claim("t-SNE's class centroids move with the seed", outcome, evidence)
 
 
@@ -88,9 +87,7 @@ def _seats(report: Report, noise: float) -> list[Claim]:
     statement = f"The focus classes ({names}) are separable in {report.dim}-D"
     separable = Claim(statement, "not measured", "the classes are too small to cross-validate")
     if areas:
-        outcome: Literal["held", "failed"] = (
-            "held" if fmean(areas) >= article.SEAT_AUC - CLASS_NOISE else "failed"
-        )
+        outcome: Outcome = "held" if fmean(areas) >= article.SEAT_AUC - CLASS_NOISE else "failed"
         separable = Claim(
             statement, outcome, f"mean AUC {fmean(areas):.2f}; about {article.SEAT_AUC} in the article"
         )
@@ -105,7 +102,7 @@ def _seats(report: Report, noise: float) -> list[Claim]:
     ]
 
 
-def _outcome(gap: float, noise: float) -> Literal["held", "failed", "within noise"]:
+def _outcome(gap: float, noise: float) -> Outcome:
     return "within noise" if abs(gap) < noise else "held" if gap > 0 else "failed"
 
 

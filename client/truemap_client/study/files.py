@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from truemap_client.client import Client
+from truemap_client.reports import Projection
 from truemap_client.study.results import Study
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -40,17 +41,7 @@ def write_data(client: Client, study: Study, folder: Path) -> None:
     write_csv(
         folder / "pair-distance-correlation.csv",
         ["projection", "spearman", "pearson", "pairs", "sample_spearman", "sample_pearson", "sample_pairs"],
-        (
-            [
-                each.name,
-                *(
-                    value
-                    for scores in (each.scores, study.sampled[each.name].scores)
-                    for value in (scores.spearman, scores.pearson, scores.pairs)
-                ),
-            ]
-            for each in layouts
-        ),
+        ([each.name, *_correlations(each), *_correlations(study.sampled[each.name])] for each in layouts),
     )
     write_csv(
         folder / "projection-runtime.csv",
@@ -92,12 +83,14 @@ def write_figures(client: Client, study: Study, focus: list[str], folder: Path) 
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows(
-            [
-                f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
-                for cell in row
-            ]
-            for row in (header, *rows)
-        )
+        csv.writer(file).writerows(map(_guarded, row) for row in (header, *rows))
+
+
+def _guarded(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+
+
+def _correlations(layout: Projection) -> tuple[float | None, float | None, int]:
+    return layout.scores.spearman, layout.scores.pearson, layout.scores.pairs

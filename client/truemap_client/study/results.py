@@ -6,11 +6,13 @@ from typing import Literal
 from truemap_client.reports import Drift, Report
 from truemap_client.results import FailedMesh
 
+Outcome = Literal["held", "failed", "within noise", "not measured"]
+
 
 @dataclass(frozen=True)
 class Claim:
     statement: str
-    outcome: Literal["held", "failed", "within noise", "not measured"]
+    outcome: Outcome
     evidence: str
 
 

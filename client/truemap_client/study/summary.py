@@ -3,7 +3,7 @@
 import re
 from statistics import fmean
 
-from truemap_client.reports import USES, Report, Separability
+from truemap_client.reports import USES, Drift, Report, Separability
 from truemap_client.study import article
 from truemap_client.study.claims import focus_of
 from truemap_client.study.results import Study
@@ -45,24 +45,7 @@ def summary(study: Study, sample: Sample, figures: dict[str, str]) -> str:
         _focus_table(report),
         "## t-SNE's seed drift",
         "Mean movement over the other seeds, in the layout's units.",
-        table(
-            ["Start", "Points, aligned", "Points, raw", "Centroids, aligned", "Centroids, raw"],
-            [
-                [
-                    each.start,
-                    *(
-                        number(value, 2)
-                        for value in (
-                            each.mean,
-                            each.raw_mean,
-                            fmean(each.by_label.values()),
-                            fmean(each.raw_by_label.values()),
-                        )
-                    ),
-                ]
-                for each in study.drifts
-            ],
-        ),
+        _drift_table(study.drifts),
         "## Figures",
         *(f"![{caption}](figures/{name})" for name, caption in figures.items()),
     ]
@@ -103,6 +86,14 @@ def _focus_table(report: Report) -> str:
         for space, each in spaces.items()
     ]
     return table(header, rows)
+
+
+def _drift_table(drifts: list[Drift]) -> str:
+    rows = []
+    for each in drifts:
+        centroids = fmean(each.by_label.values()), fmean(each.raw_by_label.values())
+        rows.append([each.start, *(number(value, 2) for value in (each.mean, each.raw_mean, *centroids))])
+    return table(["Start", "Points, aligned", "Points, raw", "Centroids, aligned", "Centroids, raw"], rows)
 
 
 def _text(text: str) -> str:

@@ -32,13 +32,13 @@ def audit(
     drawn = copies.vectors(copy, "euclidean")
     best = best_limit(truth, drawn, judged_at or IN_THE_PLOT, span(progress, 0.25, 0.5))
     judged = compare(truth, drawn, judged_at or best or IN_THE_PLOT, span(progress, 0.5, 0.75))
-    at_best = best and (
-        judged if best == judged.limit else compare(truth, drawn, best, span(progress, 0.75, 1))
-    )
+    at_best = judged
+    if best and best != judged.limit:
+        at_best = compare(truth, drawn, best, span(progress, 0.75, 1))
     return Audit(
         **dict(_agreement(judged)),
         n_true_pairs=judged.n_true,
-        best=at_best and _agreement(at_best),
+        best=_agreement(at_best) if best else None,
         lost=PairList(**listings.pair_list("lost", copies, judged.lost, judged.n_true - judged.n_both)),
         invented=PairList(
             **listings.pair_list("invented", copies, judged.invented, judged.n_found - judged.n_both)
@@ -56,10 +56,8 @@ def smallest_pca(
         return None
     space = prepare(truth.vectors.rows, metric)
     widest = min(space.points.array.shape)
-    components = (
-        principal_axes(space.points.array, widest).project(space.points.array)[space.point_of_row]
-        * space.frame.unit
-    )
+    axes = principal_axes(space.points.array, widest)
+    components = axes.project(space.points.array)[space.point_of_row] * space.frame.unit
     for width in range(1, widest + 1):
         progress("reduction", width / (width + 50))
         reduced = Vectors(components[:, :width], "euclidean")

@@ -30,12 +30,7 @@ def calibrate(
     progress: Progress,
 ) -> Calibration:
     """`changed` has, for each kind of change, the originals' vectors and their changed copies' in step."""
-    similarities = {}
-    for change, (originals, copies) in changed.items():
-        rows = np.arange(len(originals))
-        similarities[change] = Vectors(originals, "cosine").measure(rows, rows, Vectors(copies, "cosine"))[
-            "similarity"
-        ]
+    similarities = {change: _similarities(*both) for change, both in changed.items()}
     with single_threaded_blas():
         merged_pairs, nearest_earlier = _merges(vectors, progress)
     steps = [
@@ -49,6 +44,11 @@ def calibrate(
     ]
     best = max((step for step in steps if step.min_similarity >= LOWEST_RECOMMENDED), key=_merit)
     return Calibration(recommended=best.min_similarity, sample=sample, thresholds=steps, failed=failed)
+
+
+def _similarities(originals: Floats, copies: Floats) -> Floats:
+    rows = np.arange(len(originals))
+    return Vectors(originals, "cosine").measure(rows, rows, Vectors(copies, "cosine"))["similarity"]
 
 
 def _merges(vectors: Floats, progress: Progress) -> tuple[list[int], Floats]:

@@ -48,10 +48,7 @@ class Listings:
     def examples(self, copies: Copies, pairs: Pairs, right: dict[int, list[str]] | None = None) -> list[Pair]:
         """One pair of rows for each pair of points."""
         table = self._table(copies, pairs, right)
-        return [
-            _pair(next(iter(PairTable(pairs[at : at + 1], table.left, table.right))))
-            for at in range(len(pairs))
-        ]
+        return [_pair(next(table.rows_at(record))) for record in pairs]
 
     def _table(self, copies: Copies, pairs: Pairs, right: dict[int, list[str]] | None) -> PairTable:
         points = pairs["a"] if right is not None else np.append(pairs["a"], pairs["b"])
@@ -62,4 +59,5 @@ class Listings:
 
 
 def _pair(values: IdPair) -> Pair:
-    return Pair(**dict(zip(("a", "b", "similarity", "distance"), values, strict=True)))
+    a, b, similarity, distance = values
+    return Pair(a=a, b=b, similarity=similarity, distance=distance)

@@ -10,6 +10,7 @@ from truemap.contract.progress import Progress, span
 from truemap.contract.requests import verdict_k
 from truemap.contract.sets import Metric
 from truemap.projections.placing import among_neighbors
+from truemap.quality.neighborhoods import shared_neighbors
 from truemap.space.compiled import single_threaded_blas
 from truemap.space.frame import Frame, unit_rows
 from truemap.space.points import Points
@@ -19,7 +20,8 @@ from truemap.tables.table import Table
 FARTHEST = 1e15
 """In widths of the known vectors, so that squares stay within float32."""
 SAMPLED_ROWS = 500
-USUAL = 0.95
+USUAL_SHARE = 0.95
+"""Of the known vectors, which lie within the distance from their neighbours that counts as usual."""
 
 
 def place(known: Table, metric: Metric, layout: LayoutArrays, new: Table, progress: Progress) -> Placement:
@@ -60,9 +62,9 @@ def _framed(new: Table, metric: Metric, space: Space) -> Floats:
 def _recall(true: Indices, drawn: Floats, places: Floats, progress: Progress) -> Floats:
     frame = Frame.around(drawn)
     shown = Points(frame.apply(drawn)).nearest_to(frame.apply(places), true.shape[1], progress).indices
-    return (true[:, :, None] == shown[:, None, :]).any(axis=2).mean(axis=1)
+    return shared_neighbors(true, shown)
 
 
 def _usual_distance(points: Points, k: int) -> float:
     rows = np.sort(np.random.default_rng(0).permutation(len(points))[:SAMPLED_ROWS])
-    return max(float(np.quantile(points.neighbors(rows, k).distances.mean(axis=1), USUAL)), 1e-30)
+    return max(float(np.quantile(points.neighbors(rows, k).distances.mean(axis=1), USUAL_SHARE)), 1e-30)

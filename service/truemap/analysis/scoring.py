@@ -21,7 +21,7 @@ from truemap.quality.verdicts import judge
 from truemap.space.points import Points
 from truemap.space.prepared import Space
 
-BY_ROW = ("trustworthiness", "continuity", "neighbor_recall")
+NEIGHBOR_MEASURES = ("trustworthiness", "continuity", "neighbor_recall")
 CLASS_MEASURES = ("misdrawn_pairs", "accuracy_gap", "lost_rare_classes", "structure")
 
 
@@ -64,7 +64,7 @@ class Scorer:
 
     @cached_property
     def _labelled(self) -> Labelled | None:
-        return self._label(self._space.points)
+        return self._label(self._space.points) if self._membership.names else None
 
     @property
     def classes(self) -> Classes | None:
@@ -74,10 +74,8 @@ class Scorer:
     def _surroundings(self) -> Surroundings:
         return Surroundings(self._space.points, self._rows, self._k)
 
-    def _label(self, points: Points) -> Labelled | None:
-        return (
-            Labelled(points, self._membership, self._options, self._asked) if self._membership.names else None
-        )
+    def _label(self, points: Points) -> Labelled:
+        return Labelled(points, self._membership, self._options, self._asked)
 
     def _scored(self, layout: Points, found: Neighborhoods) -> Scored:
         n, k, space = len(layout), self._k, self._space
@@ -87,7 +85,7 @@ class Scorer:
         measures: dict[str, float | None] = {
             "spearman": scores.spearman,
             "pearson": scores.pearson,
-            **{name: getattr(found, name).mean(k) for name in BY_ROW},
+            **{name: getattr(found, name).mean(k) for name in NEIGHBOR_MEASURES},
             **dict.fromkeys(["group_trust", "group_continuity"]),
         }
         if k and not collapsed:
@@ -95,14 +93,15 @@ class Scorer:
             measures["group_trust"] = self._surroundings.closeness_of(drawn)
             measures["group_continuity"] = drawn.closeness_of(self._surroundings)
         of_classes: dict[str, float | None] = dict.fromkeys(CLASS_MEASURES)
-        if self._labelled and not collapsed and (labelled := self._label(layout)):
+        if self._labelled and not collapsed:
+            labelled = self._label(layout)
             classes = labelled.against(self._labelled)
             of_classes = labelled.measures(self._labelled, classes, measures["group_trust"] or 0.0)
         if len(self._membership.names) > 1:
             measures |= of_classes
         by_row = {
             f"{name}_{size}": getattr(found, name).at_every_point(size)[space.point_of_row]
-            for name in BY_ROW
+            for name in NEIGHBOR_MEASURES
             for size in self._asked
         }
         near = np.stack([found.trustworthiness.at_every_point(k), found.continuity.at_every_point(k)])

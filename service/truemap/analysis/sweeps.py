@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from itertools import combinations
 
-import numpy as np
-
-from truemap.contract.arrays import Floats, Indices
+from truemap.contract.arrays import Floats
 from truemap.contract.reports import LayoutPair, Projection, Sweep
 from truemap.contract.requests import verdict_k
-from truemap.quality.neighborhoods import rows_to_score
+from truemap.quality.neighborhoods import rows_to_score, shared_neighbors
 from truemap.quality.pairs import PairDistances, Pairs
 from truemap.quality.verdicts import best_for_each_use
 from truemap.space.prepared import Space
@@ -26,14 +24,10 @@ def sweep(name: str, space: Space, projections: list[Projection], layouts: Mappi
         LayoutPair(
             a=a,
             b=b,
-            shared_neighbors=_shared(nearest[a], nearest[b]) if k else None,
+            shared_neighbors=shared_neighbors(nearest[a], nearest[b]).mean() if k else None,
             spearman=distances[a].spearman(distances[b]).value,
         )
         for a, b in combinations(names, 2)
     ]
     best = best_for_each_use({each.name: each.verdicts for each in projections})
     return Sweep(name=name, layouts=names, best=best, agreement=agreement)
-
-
-def _shared(first: Indices, second: Indices) -> float:
-    return float(np.mean((first[:, :, None] == second[:, None, :]).any(axis=2)))

@@ -62,11 +62,8 @@ def weakest_pair(vectors: Vectors, points: Indices, limit: Limit, progress: Prog
     step, best = max(1, BLOCK_ENTRIES // 2 // len(rows)), (-1.0, 0, 1)
     for start in range(0, len(rows), step):
         progress("groups", start / len(rows))
-        squared = (
-            squares[start : start + step, None]
-            + squares[start:]
-            - 2 * product(rows[start : start + step], rows[start:])
-        )
+        part = slice(start, start + step)
+        squared = squares[part, None] + squares[start:] - 2 * product(rows[part], rows[start:])
         np.fill_diagonal(squared, -np.inf)
         first, second = sorted(np.unravel_index(squared.argmax(), squared.shape))
         best = max(best, (squared.max(), start + int(first), start + int(second)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from truemap.contract.arrays import Indices
 from truemap.contract.progress import Progress
 from truemap.duplicates.sieve import Shadows, Sieve
 from truemap.duplicates.vectors import Limit, Pairs, Vectors
@@ -42,7 +43,7 @@ class Search:
         step = max(FEWEST_ROWS, self._shadows.columns.shape[1] // 2, BLOCK_ENTRIES // max(1, targets))
         return (slice(start, start + step) for start in range(0, len(self.vectors) if targets else 0, step))
 
-    def _candidates(self, rows: slice, targets: Shadows, end: int) -> tuple[Pairs, Pairs]:
+    def _candidates(self, rows: slice, targets: Shadows, end: int) -> tuple[Indices, Indices]:
         with np.errstate(all="ignore"):
             places, columns = self._sieve.candidates(self._shadows, rows, targets.columns[:end], self.limit)
         return places + rows.start, columns

@@ -53,10 +53,9 @@ class Sieve:
             basis = leading_axes(fitted, width, rounds=2)
             shadows = product(tried, basis)
             squares = np.square(shadows).sum(axis=1)
-            near = squares + squares[:, None] - 2 * product(shadows, shadows) <= np.square(
-                limit.radius() / frame.unit
-            )
-            if (near.mean() - 1 / n) * dim * MEASURING_COST < 2 * width:
+            squared = squares + squares[:, None] - 2 * product(shadows, shadows)
+            let_through = (squared <= np.square(limit.radius() / frame.unit)).mean() - 1 / n
+            if let_through * dim * MEASURING_COST < 2 * width:
                 return cls(frame, basis, limit.by_similarity)
         return cls(frame, None, limit.by_similarity)
 
@@ -84,11 +83,8 @@ class Sieve:
         radius, lengths, width = limit.radius() / self.frame.unit, queries.lengths[rows], probes.shape[1]
         span = 2 * lengths + radius
         projecting = 2 if self.basis is None else 2 * np.sqrt(len(self.basis)) * self.basis.shape[1]
-        reach = (
-            radius
-            + projecting * ROUNDING * span
-            + 1e-15 * np.linalg.norm(self.frame.centre) / self.frame.unit
-        ) ** 2
+        centring = 1e-15 * np.linalg.norm(self.frame.centre) / self.frame.unit
+        reach = (radius + projecting * ROUNDING * span + centring) ** 2
         least = half_squares - reach / 2 - 2 * (width + 4) * ROUNDING * span**2 - 1e-35
         return _at_least(product(probes, targets), least.astype(np.float32))
 

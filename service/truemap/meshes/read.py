@@ -19,11 +19,16 @@ from truemap.meshes.formats.stl import read_stl
 from truemap.meshes.formats.three_mf import read_3mf
 from truemap.meshes.mesh import Mesh, area_vectors, lengths
 
-__all__ = ["Mesh", "read_mesh"]
-
 READERS = {
-    **{".off": read_off, ".obj": read_obj, ".stl": read_stl, ".ply": read_ply, ".glb": read_gltf},
-    **{".gltf": read_gltf, ".drc": read_draco, ".3mf": read_3mf, ".dae": read_dae},
+    ".off": read_off,
+    ".obj": read_obj,
+    ".stl": read_stl,
+    ".ply": read_ply,
+    ".glb": read_gltf,
+    ".gltf": read_gltf,
+    ".drc": read_draco,
+    ".3mf": read_3mf,
+    ".dae": read_dae,
 }
 # What a failed download leaves under a mesh's name.
 IMPOSTORS = {

@@ -61,9 +61,8 @@ def _densely(stress: Stress, axes: Floats, options: SammonOptions, progress: Pro
 
 def _by_landmarks(points: Points, guess: Floats, options: SammonOptions, progress: Progress) -> Descent:
     """Lay out a sample, then place every other point where its stress against the sample is least."""
-    landmarks, others = map(
-        np.sort, np.split(np.random.default_rng(options.seed).permutation(len(points)), [LANDMARKS])
-    )
+    shuffled = np.random.default_rng(options.seed).permutation(len(points))
+    landmarks, others = np.sort(shuffled[:LANDMARKS]), np.sort(shuffled[LANDMARKS:])
     stress = Stress(points.distances(landmarks, landmarks))
     core = _densely(stress, guess.take(landmarks, axis=1), options, span(progress, 0, 0.1))
     axes = np.empty((options.n_components, len(points)), np.float32)

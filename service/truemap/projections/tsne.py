@@ -22,7 +22,8 @@ EASING_SHARE = 0.5
 """Easing the exaggeration off, over this share of the run, keeps more neighbours than dropping it at once."""
 EARLY_MOMENTUM, MOMENTUM = 0.8, 0.9
 LONGEST_STEP = 5.0
-ANGLE = 0.9
+ANGLE, REPORTING_ANGLE = 0.9, 0.4
+"""Of `Repulsion`: coarse for the steps, and finer for the divergence that is reported."""
 
 
 def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
@@ -42,9 +43,8 @@ def tsne(points: Points, options: TsneOptions, progress: Progress) -> Layout:
         slope = gradient(affinity, axes, repulsion, exaggeration)
         _step(axes, slope, velocity, gains, rate, MOMENTUM if eased else EARLY_MOMENTUM)
     coordinates = axes.T.astype(np.float64)
-    return Layout(
-        coordinates - coordinates.mean(axis=0), details={"kl_divergence": divergence(affinity, axes, 0.4)}
-    )
+    details = {"kl_divergence": divergence(affinity, axes, REPORTING_ANGLE)}
+    return Layout(coordinates - coordinates.mean(axis=0), details=details)
 
 
 def gradient(affinity: csr_array, axes: Floats, repulsion: Repulsion, exaggeration: float = 1.0) -> Floats:

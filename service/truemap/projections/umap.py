@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.methods import UmapOptions
 from truemap.contract.progress import Progress, span
 from truemap.projections.layout import Layout, start
-from truemap.space.points import Points
+from truemap.space.points import Neighbors, Points
 
 
 def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
@@ -24,19 +25,21 @@ def umap(points: Points, options: UmapOptions, progress: Progress) -> Layout:
         # Negative samples come from all points, as in the paper. The new default picks near ones, which cost
         # sentence vectors 0.03 of trustworthiness.
         settings["negative_selection_range"] = 1.0
-        # umap-learn counts each point as its own first neighbour.
         graph = points.graph(options.neighbors(len(points)), span(progress, 0, 0.3))
-        settings["precomputed_knn"] = (
-            np.column_stack([np.arange(len(points), dtype=np.int32), graph.indices]),
-            np.column_stack([np.zeros(len(points)), graph.distances / graph.distances.mean()]).astype(
-                np.float32
-            ),
-        )
+        settings["precomputed_knn"] = _with_selves(graph)
     bar = {"file": _Bar(span(progress, 0.3, 1)), "bar_format": "{percentage}", "disable": False}
     model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about transform() and n_jobs, which we do not use
         return Layout(model.fit_transform(points.single).astype(np.float64))
+
+
+def _with_selves(graph: Neighbors) -> tuple[Indices, Floats]:
+    """umap-learn counts each point as its own first neighbour."""
+    n = len(graph.indices)
+    indices = np.column_stack([np.arange(n, dtype=np.int32), graph.indices])
+    distances = np.column_stack([np.zeros(n), graph.distances / graph.distances.mean()])
+    return indices, distances.astype(np.float32)
 
 
 @dataclass

@@ -70,11 +70,14 @@ def score_neighborhoods(
 ) -> list[Neighborhoods]:
     """Score each layout at each k in `sizes`. One pass over the original distances serves them all."""
     n, most = len(original), max(sizes, default=0)
+    if not (most and layouts):
+        return [Neighborhoods.undefined(rows, n) for _ in layouts]
     trust, continuity, recall, false, missing = np.empty((5, len(layouts), len(sizes), len(rows)))
-    step = max(1, NEIGHBORS_AT_ONCE // max(1, most))
-    for first in range(0, len(rows) if most and layouts else 0, step):
+    step = max(1, NEIGHBORS_AT_ONCE // most)
+    for first in range(0, len(rows), step):
         part = slice(first, first + step)
-        chunk, report = rows[part], span(progress, first / len(rows), min(1, part.stop / len(rows)))
+        chunk = rows[part]
+        report = span(progress, first / len(rows), (first + len(chunk)) / len(rows))
         true = original.neighbors(chunk, most, span(report, 0, 0.3)).indices
         drawn = []
         for index, layout in enumerate(layouts):
@@ -92,6 +95,11 @@ def score_neighborhoods(
         Neighborhoods(*(PointScores(dict(zip(sizes, values, strict=True)), rows, n) for values in measures))
         for measures in zip(trust, continuity, recall, false, missing, strict=True)
     ]
+
+
+def shared_neighbors(first: Indices, second: Indices) -> Floats:
+    """For each row of two (rows, k) lists of neighbours, the share that is in both."""
+    return (first[:, :, None] == second[:, None, :]).any(axis=2).mean(axis=1)
 
 
 def _from_ranks(ranks: Indices, sizes: Sequence[int], n: int) -> list[Floats]:

@@ -132,6 +132,7 @@ def _texts(batch: Any, name: str | None) -> list[str | None]:
 
 
 def _has_a_lone_quote(data: bytes) -> bool:
+    """Counted in pieces, since a count holds the GIL until it ends."""
     starts = range(0, len(data) if b'"' in data else 0, LONGEST_LINE)
     return sum(data.count(b'"', start, start + LONGEST_LINE) for start in starts) % 2 == 1
 

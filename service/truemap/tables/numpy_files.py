@@ -46,7 +46,8 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
             "The file is a zip archive or a workbook, not an .npz. Unpack it, or save the sheet as CSV."
         )
     if len(arrays) == 1:
-        return dict.fromkeys(["vectors"], *arrays.values())
+        [only] = arrays.values()
+        return {"vectors": only}
     if "vectors" not in arrays:
         raise InvalidInput(
             f"The .npz file has no array named 'vectors', only {quoted(list(arrays))}. "
@@ -71,7 +72,8 @@ def _read_array(file: IO[bytes], size: int, field: str) -> Any:
     if claimed > size - head.tell():
         raise ValueError(f"the array '{field}' claims {claimed:,} bytes, but has {size - head.tell():,}")
     if field == "vectors":
-        check_size(*(*shape, 1, 1)[:2])
+        n, dim, *_ = *shape, 1, 1  # `matrix_of` refuses any other shape
+        check_size(n, dim)
     elif len(shape) > 1:
         raise InvalidInput(f"The array '{field}' has the shape {shape}, and must be flat. Use .ravel().")
     else:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import chain, combinations, product
+from math import isnan
 from typing import Any
 
 from numpy.typing import NDArray
@@ -22,16 +23,14 @@ class PairTable:
     right: dict[int, list[str]] | None = None
 
     def __iter__(self) -> Iterator[IdPair]:
-        for record in self.pairs:
-            a, b, similarity, distance = record.item()
-            inner = self.right is None and a == b
-            ids = (
-                combinations(self.left[a], 2)
-                if inner
-                else product(self.left[a], (self.right or self.left)[b])
-            )
-            for first, second in ids:
-                yield first, second, None if similarity != similarity else similarity, distance
+        return chain.from_iterable(map(self.rows_at, self.pairs))
+
+    def rows_at(self, record: Any) -> Iterator[IdPair]:
+        """The pairs of rows that one pair of points stands for."""
+        a, b, similarity, distance = record.item()
+        inner, right = self.right is None and a == b, self.right or self.left
+        for first, second in combinations(self.left[a], 2) if inner else product(self.left[a], right[b]):
+            yield first, second, None if isnan(similarity) else similarity, distance
 
     def to_bytes(self) -> bytes:
         sides = {"left": list(self.left.items()), "right": self.right and list(self.right.items())}

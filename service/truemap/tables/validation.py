@@ -113,9 +113,9 @@ def ragged(field: str, row: int, length: int, dim: int) -> InvalidInput:
 def _texts(values: Any, field: str, n: int) -> list[Any]:
     """Strings and whole numbers as text; null stays None."""
     if isinstance(values, np.ndarray):
-        values = (
-            np.strings.decode(values, errors="surrogateescape") if values.dtype.kind == "S" else values
-        ).tolist()
+        if values.dtype.kind == "S":
+            values = np.strings.decode(values, errors="surrogateescape")
+        values = values.tolist()
     if not isinstance(values, list):
         raise InvalidInput(f"{field} must be a list with one entry for each row, not {quoted(values)}.")
     if len(values) != n:
