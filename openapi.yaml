@@ -1816,7 +1816,7 @@ paths:
                 require:
                   additionalProperties:
                     $ref: '#/components/schemas/Bounds'
-                  description: The rules. Without any, there must be no duplicates and no leaks.
+                  description: The rules. Without any but `failure_rate`, there must be no duplicates and no leaks.
                   propertyNames:
                     enum:
                     - duplicate_rate

@@ -307,6 +307,8 @@ class Client:
                 ):  # too many for JSON
                     arrays = self.layout(result["job"], projection["name"])
                     projection["coordinates"], result["ids"] = arrays["coordinates"], arrays["ids"].tolist()
+                    if result["classes"]:
+                        result["labels"] = [label or None for label in arrays["labels"].tolist()]
         return parsed(Report, result)
 
     def _run(self, path: str, source: Source, fields: dict[str, Any]) -> dict[str, Any]:
@@ -338,6 +340,8 @@ def _entry(projection: str | Mapping[str, Any] | None) -> Mapping[str, Any] | No
 
 
 def _layout_path(layout: Projection, rest: str) -> str:
+    if not isinstance(layout, Projection):
+        raise TruemapError('Give one layout of a report, such as report["tsne"].')
     return _path("jobs", layout.job, "projections", layout.name, rest)
 
 

@@ -141,6 +141,15 @@ class Check:
     def __repr__(self) -> str:
         lines = [self._title()]
         lines += [f"  {rule.verdict:<12} {rule.measure}: {rule.detail}" for rule in self.rules]
+        if self.audit:
+            lines.append(
+                f"The copy has {self.audit}: "
+                f"{self.audit.lost.n_pairs} pairs lost, {self.audit.invented.n_pairs} invented"
+            )
+            if self.audit.best and self.audit.best.threshold != self.audit.threshold:
+                lines.append(f"At its best it has {self.audit.best}")
+        if self.reduction:
+            lines.append(f"A PCA needs {self.reduction.dimensions} dimensions, for {self.reduction}")
         lines += _some(
             [
                 f"Drop {each.id}: {each.reason} of {each.matched} ({self._closeness(each)})"
@@ -156,17 +165,8 @@ class Check:
                 lines.append(
                     f"Nearest to being a {title.lower()}: {pair.a} and {pair.b} ({self._closeness(pair)})"
                 )
-        if self.audit:
-            lines.append(
-                f"The copy has {self.audit}: "
-                f"{self.audit.lost.n_pairs} pairs lost, {self.audit.invented.n_pairs} invented"
-            )
-            if self.audit.best and self.audit.best.threshold != self.audit.threshold:
-                lines.append(f"At its best it has {self.audit.best}")
         if self.columns:
             lines.append(str(self.columns))
-        if self.reduction:
-            lines.append(f"A PCA needs {self.reduction.dimensions} dimensions, for {self.reduction}")
         return "\n".join(
             map(printable, [*lines, *self.notes, *(self.projection.notes if self.projection else [])])
         )

@@ -37,7 +37,9 @@ def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
 
 def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
     found = {}
-    for parent, _, names in os.walk(folder, followlinks=True, onerror=_raise):
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):
+        above = {each.resolve() for each in (Path(parent), *Path(parent).parents)}
+        folders[:] = [name for name in folders if Path(parent, name).resolve() not in above]  # links may loop
         for path in (Path(parent, name) for name in names):
             found[path.relative_to(folder).as_posix()] = path
     return {name: found[name] for name in sorted(found) if is_mesh(name, suffixes)}

@@ -173,7 +173,10 @@ class Report:
     provenance: dict[str, Any]
 
     def __getitem__(self, name: str) -> Projection:
-        return {projection.name: projection for projection in self.projections}[name]
+        layouts = {projection.name: projection for projection in self.projections}
+        if name not in layouts:
+            raise KeyError(f"There is no layout named {name!r}, only {', '.join(layouts)}.")
+        return layouts[name]
 
     def nearest_k(self, wanted: int) -> int:
         """Of the neighbourhood sizes that were scored, the one nearest to `wanted`."""

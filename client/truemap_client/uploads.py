@@ -119,6 +119,8 @@ def _vector_file(vectors: Vectors) -> IO[bytes]:
 
 
 def _opened(path: str | os.PathLike[str]) -> IO[bytes]:
+    if Path(path).is_dir():
+        raise TruemapError(f"{path!s} is a folder, not a file of vectors. Embed meshes into a set first.")
     if not Path(path).is_file():
         raise TruemapError(f"There is no file {path!s}.")
     return Path(path).open("rb")

@@ -4,6 +4,7 @@ import pytest
 from tests.cases import blobs, checked
 from truemap.analysis.rules import apply_rules
 from truemap.contract.checks import Bounds
+from truemap.contract.errors import InvalidInput
 from truemap.contract.findings import Estimate
 
 CLEAN = blobs(40)[0]
@@ -67,3 +68,23 @@ def test_doubt_is_never_a_pass(value, interval, bounds, verdict):
 )
 def test_verdicts(vectors, options, verdict):
     assert checked(vectors, min_similarity=0.999, **options)[0].verdict == verdict
+
+
+def test_allowing_failed_meshes_leaves_the_gate_on_and_other_rules_say_what_they_ignore():
+    doubled, allowed = np.vstack([CLEAN, CLEAN[:1]]), {"failure_rate": {"max": 0.5}}
+    assert checked(doubled, min_similarity=0.99, failed=["x"], require=allowed)[0].verdict == "fail"
+    check, _ = checked(
+        doubled, min_similarity=0.99, projection={"method": "pca"}, require={"spearman": {"min": 0}}
+    )
+    assert check.verdict == "pass" and "no rule on duplicate_rate" in check.notes[0]
+
+
+def test_the_default_k_fits_the_distinct_vectors():
+    rules = {"trustworthiness": {"min": 0.5}}
+    check, _ = checked(np.tile(CLEAN[:15], (2, 1)), projection={"method": "pca"}, require=rules)
+    assert (check.verdict, list(check.projection.scores.trustworthiness)) == ("pass", [7])
+
+
+def test_values_too_small_to_audit_are_refused():
+    with pytest.raises(InvalidInput, match="too small to audit"):
+        checked(CLEAN * 1e-200, copy=CLEAN, min_similarity=0.9)

@@ -42,3 +42,9 @@ def test_only_buffers_within_the_folder_are_sent(tmp_path, uri):
         {"in/a.gltf": scene, "in/cut.gltf": scene[:99], "in/notes.txt": buffer, "private.bin": buffer},
     )
     assert batches(tmp_path / "in") == [["./a.gltf", "./cut.gltf"]]
+
+
+def test_a_link_to_a_folder_above_sends_nothing_twice(tmp_path):
+    (tmp_path / "a.off").touch()
+    (tmp_path / "again").symlink_to(tmp_path)
+    assert list(mesh_files(tmp_path, [".off"])) == ["./a.off"]

@@ -48,11 +48,11 @@ def drill(folder, servers, archive, alone, worker_timeout):
         picture = _picture(apis[0], rows.ids[0])
     assert len(set(rows.ids)) == len(rows.ids) == job["result"]["embedded"]
     assert job["result"]["revision"] == 1
-    kinds = [key.partition("/")[0] for key in cluster_servers.blob_keys(cluster)]
-    assert (kinds.count("meshes") <= len(rows.ids) + len(job["result"]["failed"]), "uploads" in kinds) == (
-        True,
-        False,
-    )
+    kinds = [
+        key.partition("/")[0] for key in cluster_servers.blob_keys(cluster) if not key.endswith(".thumbnail")
+    ]
+    assert kinds.count("meshes") <= len(rows.ids) + len(job["result"]["failed"])
+    assert "uploads" not in kinds
 
     with Service(folder / "restored", environment=restored(folder, servers, cluster)) as api:
         assert api.job(job_id) == job

@@ -7,6 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.cases import blobs, brute_force_order, npy
+from tests.service import Service
+from truemap_client import Client
 from truemap_client.cli import main
 
 HOSTILE = ["</script><script>document.title=1</script>", "<img src=x onerror=alert(1)>", "$$x$$", "__proto__"]
@@ -45,7 +47,7 @@ def open_offline(tab, path):
     asked = []
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(path.as_uri())
-    tab.wait_for_function("!window.Bokeh || Bokeh.documents.every((each) => each.is_idle)")
+    tab.wait_for_function("() => !window.Bokeh || Bokeh.documents.every((each) => each.is_idle)")
     assert [url for url in asked if not url.startswith("data:")] == [path.as_uri()]
 
 
@@ -97,7 +99,7 @@ def test_a_click_marks_the_true_neighbours_in_every_panel_and_text_stays_text(ta
     tab.fill("#find", ids[7])
     expect(tab.locator("#selection .item span").first).to_have_text(ids[7])
     tab.set_viewport_size({"width": 375, "height": 700})
-    tab.wait_for_function("document.documentElement.scrollWidth <= 375")
+    tab.wait_for_function("() => document.documentElement.scrollWidth <= 375")
     assert (tab.title(), tab.locator("main img").count()) == ("truemap report", 0)
 
 
@@ -135,10 +137,38 @@ def test_a_checks_page_shows_its_groups_and_leaks_with_thumbnails(
     open_offline(tab, page)
     expect(tab.locator("h1").first).to_contain_text("fail")
     assert tab.locator("#duplicates .item span").all_text_contents() == ["new/one.off", "new/twin.off"]
-    widths = tab.locator("#duplicates img, section:has(h2:text('Leaks')) img")
+    widths = tab.locator("#duplicates img, section:has(h2:text-is('Leaks')) img")
     assert widths.evaluate_all("(images) => images.map((each) => each.naturalWidth)") == [112] * 4
     tab.locator("#duplicates .item").first.click()
     expect(tab.locator("#selection img")).to_have_count(2)
+
+
+def test_a_check_in_which_every_mesh_failed_has_a_page(tab, service, tmp_path):
+    (tmp_path / "broken.off").write_text("OFF\n3 1 0\n")
+    flags = ["--min-similarity=0.98", "--html", str(tmp_path / "page.html"), "--url", service.url]
+    assert main(["check", str(tmp_path / "broken.off"), *flags]) == 3
+    open_offline(tab, tmp_path / "page.html")
+    expect(tab.locator("#failed")).to_contain_text("broken.off")
+
+
+def test_verdicts_on_many_dimensions_say_that_they_are_not_of_the_panel(tab, client, tmp_path):
+    vectors = np.repeat(blobs(30)[0], 2, axis=0)
+    check = client.check(vectors, copy=vectors[:, :8], min_similarity=0.999)
+    (tmp_path / "page.html").write_bytes(client.page(check.job))
+    open_offline(tab, tmp_path / "page.html")
+    expect(tab.locator("#verdicts")).to_contain_text("in all 8 dimensions, not as drawn below")
+    expect(tab.locator("#rules")).to_contain_text("recall of 1.000")
+
+
+def test_the_root_page_asks_for_the_key_and_uses_it(tab, tmp_path):
+    with Service(tmp_path, api_keys="sesame") as service:
+        with Client(service.url, api_key="sesame") as client:
+            client.project(blobs(20)[0], "pca")
+        tab.goto(service.url)
+        tab.fill("#key input", "sesame")
+        tab.click("#key button")
+        tab.locator("#jobs button").first.click()
+        expect(tab.locator("#verdicts .answer")).to_have_count(3)
 
 
 def test_the_root_page_takes_a_dropped_file_to_its_report(tab, client, service, name):

@@ -9,7 +9,7 @@ from truemap_client.uploads import FILE_OPTIONS, given
 
 def add_column_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("tables", "Without a header, columns are named 0, 1, 2...")
-    for role, usual in (("id", "id, or a saved index"), ("label", "label or class")):
+    for role, usual in (("id", "id, or a saved index"), ("label", "label, class, category or target")):
         either = group.add_mutually_exclusive_group().add_argument
         either(f"--{role}-column", metavar="NAME", help=f"the column of {role}s (default: {usual})")
         either(

@@ -50,6 +50,8 @@ def run(client: Client, options: argparse.Namespace) -> int:
 
 
 def _entries(options: argparse.Namespace) -> list[dict[str, Any]]:
+    if unknown := set(options.methods or ()).difference(METHODS):
+        raise TruemapError(f"There is no method {min(unknown)!r}. --methods takes {', '.join(METHODS)}.")
     entries: list[dict[str, Any]] = [{"method": method} for method in options.methods or METHODS]
     for option, method in SWEPT.items():
         if values := getattr(options, option):

@@ -13,6 +13,8 @@ from truemap_client.study.results import Claim, Outcome
 NEIGHBOR_NOISE = 0.003
 SPEARMAN_NOISE = 0.02
 CLASS_NOISE = 0.05
+FEWEST_IN_A_CLASS = 6
+"""So that a mesh's five nearest could all be of its class."""
 
 
 def judge(report: Report, drifts: list[Drift]) -> list[Claim]:
@@ -85,12 +87,14 @@ def _seats(report: Report, noise: float) -> list[Claim]:
     original = focus_of(report.classes)
     names, areas = ", ".join(original.auc), [area for area in original.auc.values() if area is not None]
     statement = f"The focus classes ({names}) are separable in {report.dim}-D"
-    separable = Claim(statement, "not measured", "the classes are too small to cross-validate")
-    if areas:
-        outcome: Outcome = "held" if fmean(areas) >= article.SEAT_AUC - CLASS_NOISE else "failed"
-        separable = Claim(
-            statement, outcome, f"mean AUC {fmean(areas):.2f}; about {article.SEAT_AUC} in the article"
-        )
+    headline = "t-SNE merges them, and Sammon keeps them apart"
+    if min((report.labels or []).count(label) for label in original.auc) < FEWEST_IN_A_CLASS or not areas:
+        why = f"a focus class has fewer than {FEWEST_IN_A_CLASS} meshes"
+        return [Claim(statement, "not measured", why), Claim(headline, "not measured", why)]
+    outcome: Outcome = "held" if fmean(areas) >= article.SEAT_AUC - CLASS_NOISE else "failed"
+    separable = Claim(
+        statement, outcome, f"mean AUC {fmean(areas):.2f}; about {article.SEAT_AUC} in the article"
+    )
     tsne, sammon = (focus_of(report[name].classes).neighbor_share for name in ("tsne", "sammon"))
     evidence = (
         f"same-class share of the 5 nearest: {tsne:.2f} in t-SNE, {sammon:.2f} in Sammon, "
@@ -98,7 +102,7 @@ def _seats(report: Report, noise: float) -> list[Claim]:
     )
     return [
         separable,
-        Claim("t-SNE merges them, and Sammon keeps them apart", _outcome(sammon - tsne, noise), evidence),
+        Claim(headline, _outcome(sammon - tsne, noise), evidence),
     ]
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from truemap.analysis.listing import Listings
 from truemap.contract.arrays import Floats
 from truemap.contract.checks import ReductionGoal
+from truemap.contract.errors import InvalidInput
 from truemap.contract.findings import Agreement, Audit, Estimate, PairList, Reduction
 from truemap.contract.progress import Progress, silent, span
 from truemap.contract.sets import Metric
@@ -15,6 +16,8 @@ from truemap.space.prepared import prepare
 from truemap.space.principal import principal_axes
 
 IN_THE_PLOT = Limit(by_similarity=False, gap=0.0)
+SMALLEST_SCALE = 1e-100
+"""Far enough above the point where squared differences underflow."""
 
 
 def audit(
@@ -27,6 +30,7 @@ def audit(
     progress: Progress,
 ) -> Audit:
     """`copy` has a row for each vector. Without `judged_at`, it is judged at its best distance."""
+    _require_scale(vectors, copy)
     copies = Copies.among(np.column_stack([Copies.among(each).point_of_row for each in (vectors, copy)]))
     truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.25))
     drawn = copies.vectors(copy, "euclidean")
@@ -50,6 +54,7 @@ def smallest_pca(
     vectors: Floats, metric: Metric, limit: Limit, goal: ReductionGoal, progress: Progress
 ) -> Reduction | None:
     """Tries each width in turn, since a wider PCA is not always better. One too narrow is given up early."""
+    _require_scale(vectors)
     copies = Copies.among(vectors)
     truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.1))
     if not truth.pairs.size:
@@ -64,6 +69,13 @@ def smallest_pca(
         if found := limit_that_meets(goal, truth, reduced):
             return Reduction(**dict(_agreement(compare(truth, reduced, found, silent))), dimensions=width)
     return None
+
+
+def _require_scale(*arrays: Floats) -> None:
+    if any(0 < max(each.max().item(), -each.min().item()) < SMALLEST_SCALE for each in arrays):
+        raise InvalidInput(
+            f"Every value is below {SMALLEST_SCALE:g}, too small to audit. Rescale the vectors."
+        )
 
 
 def _agreement(compared: Comparison) -> Agreement:

@@ -1,6 +1,7 @@
 """A check: is this batch free of duplicates and leaks, and does a copy of it keep its duplicates?"""
 
 from collections.abc import Callable, Mapping
+from typing import get_args
 
 from truemap.analysis.auditing import audit, smallest_pca
 from truemap.analysis.details import Details
@@ -8,16 +9,18 @@ from truemap.analysis.listing import Listings
 from truemap.analysis.report import report
 from truemap.analysis.rules import apply_rules, overall
 from truemap.analysis.screening import Catalogue, Screen, Screening
-from truemap.contract.checks import CheckOptions, Measure
+from truemap.contract.checks import CheckOptions, LayoutMeasure, Measure
 from truemap.contract.entries import SetEntry
-from truemap.contract.findings import Audit, Check, Estimate, PairListName
+from truemap.contract.findings import Audit, Check, Estimate, PairListName, Rule
 from truemap.contract.progress import Progress, span
 from truemap.contract.reports import Projection, Report
 from truemap.contract.sets import Origin
-from truemap.duplicates.vectors import Limit
+from truemap.duplicates.vectors import Copies, Limit
 from truemap.space.compiled import single_threaded_blas
 from truemap.tables.pairs import PairTable
 from truemap.tables.table import Table
+
+FINDINGS: dict[Measure, str] = {"duplicate_rate": "duplicates", "leak_rate": "leaks"}
 
 
 def check(
@@ -44,7 +47,7 @@ def check(
             )
         elif not threshold:
             notes.append("With no threshold nothing was searched, so every row is listed in keep.")
-        if scoring := options.report_options(len(table)):
+        if options.projection and (scoring := options.report_options(_count_distinct(table))):
             prefixed = {name: rows.prefixed(options.id_prefix) for name, rows in supplied.items()}
             scored, details = reported = report(batch, origin, scoring, prefixed, span(progress, 0.4, 0.7))
             [projection], [arrays] = scored.projections, details.layouts.values()
@@ -64,7 +67,11 @@ def check(
                 table.vectors, origin.metric, limit, options.reduction, span(progress, 0.8, 1)
             )
             if reduction is None:
-                notes.append("No PCA meets the reduction's goal, or there are no duplicate pairs to keep.")
+                notes.append(
+                    "No centred PCA meets the reduction's goal, at any width."
+                    if screening.duplicates and screening.duplicates.n_pairs
+                    else "There are no duplicate pairs for a reduction to keep."
+                )
     measures = _rates(screening, len(table), len(origin.failed)) | _layout_measures(projection, audited)
     rules = apply_rules(options.rules(), measures)
     result = Check(
@@ -80,10 +87,30 @@ def check(
         projection=projection,
         audit=audited,
         reduction=reduction,
-        notes=notes,
+        notes=notes + _unjudged(rules, measures, audited),
         **vars(screening),
     )
     return result, listings.tables, reported
+
+
+def _count_distinct(table: Table) -> int:
+    return len(Copies.among(table.vectors).first_rows)
+
+
+def _unjudged(rules: list[Rule], measures: Mapping[Measure, Estimate], audited: Audit | None) -> list[str]:
+    """Notes on what was found, but has no part in the verdict."""
+    judged = {rule.measure for rule in rules}
+    notes = [
+        f"There are {found}, but no rule on {measure}, so they do not affect the verdict."
+        for measure, found in FINDINGS.items()
+        if measures[measure].value and measure not in judged
+    ]
+    if audited and not judged.intersection(get_args(LayoutMeasure)):
+        notes.append(
+            "The verdict is of the original vectors alone. To judge the copy or the plot, require "
+            "duplicate_recall and duplicate_precision."
+        )
+    return notes
 
 
 def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:

@@ -12,7 +12,7 @@ from truemap.api.context import Context
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
 from truemap.contract.checks import FromCheck
 from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
-from truemap.jobs.checks import add_survivors
+from truemap.jobs.survivors import add_survivors
 from truemap.presentation.exports import MEDIA_TYPES
 from truemap.tables.table import Upload
 from truemap.tables.writing import set_as_csv, set_as_json, set_as_npz, set_as_parquet

@@ -95,7 +95,7 @@ class CheckOptions(Threshold):
     reduction: ReductionGoal | None = None
     """Also find the fewest PCA dimensions that keep the duplicates this well."""
     require: dict[Measure, Bounds] = Field(default_factory=dict)
-    """The rules. Without any, there must be no duplicates and no leaks."""
+    """The rules. Without any but `failure_rate`, there must be no duplicates and no leaks."""
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
@@ -105,13 +105,17 @@ class CheckOptions(Threshold):
 
     def rules(self) -> dict[Measure, Bounds]:
         measures: list[Measure] = ["duplicate_rate", "leak_rate"] if self.against else ["duplicate_rate"]
-        return self.require or {measure: Bounds(max=0) for measure in measures}
+        # Allowing some failed meshes must not switch the gate off.
+        only_allows_failures = self.require.keys() == {"failure_rate"} and self.given()
+        if self.require and not only_allows_failures:
+            return self.require
+        return {**{measure: Bounds(max=0) for measure in measures}, **self.require}
 
     def needs_a_threshold(self) -> bool:
         return bool(NEED_A_THRESHOLD & self.rules().keys() or self.reduction)
 
     def report_options(self, n: int) -> ReportOptions | None:
-        """The report that scores `projection`."""
+        """The report that scores `projection`, for `n` distinct vectors."""
         if self.projection is None:
             return None
         seeds = 5 if "seed_drift" in self.require else 1

@@ -132,9 +132,6 @@ class SammonOptions(MethodOptions):
     """Stop once an iteration lowers the stress by less than this share of it, on average over six."""
 
 
-Method = PcaOptions | TsneOptions | UmapOptions | SammonOptions
-
-
 def _require_at_most(option: str, value: float | None, bound: int, reason: str) -> None:
     if value is not None and value > bound:
         raise InvalidInput(f"{option} is {value:g}, but can be at most {bound} for {reason}.")

@@ -1,47 +1,29 @@
-"""The job behind checks, and adding what one kept to its catalogue."""
+"""The job behind checks."""
 
 import hashlib
 from dataclasses import replace
 from typing import Literal, get_args
 
-import orjson
-
 from truemap.contract.checks import CheckOptions, LayoutMeasure
-from truemap.contract.errors import Conflict, InvalidInput, quoted
-from truemap.contract.jobs import Idempotency
+from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.meshes import describe
-from truemap.contract.schema import Schema
-from truemap.contract.sets import SetChange
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.memory import check_bytes, require_room
 from truemap.jobs.reports import gather_layouts, queue_for
+from truemap.jobs.survivors import SURVIVORS, Survivors
 from truemap.jobs.task import Attempt, Task
 from truemap.storage.catalog import StoredSet
-from truemap.storage.jobs import RESULT
 from truemap.storage.segments import Snapshot
-from truemap.storage.sets import IdConflict
-from truemap.storage.store import Store
 from truemap.tables.table import Upload
 
 QUICK_PRODUCTS = 10**11
 QUICK_NUMBERS = 10**8
-SURVIVORS = "survivors.json"
 HOW_TO_CHOOSE = (
     "This check needs a threshold. Give min_similarity (1 finds exact copies, and 0.98 is a fair start for "
     "meshes) or max_distance; each result counts the pairs at other thresholds, so that you can adjust it. "
     "For a mesh set, POST /v1/sets/NAME/calibrations, or run `truemap calibrate NAME`, to have one measured."
 )
-
-
-class Survivors(Schema):
-    """What it takes to add a check's kept rows later. The job keeps its hold on `source` for this."""
-
-    source: Snapshot
-    id_prefix: str
-    stored_prefix: str
-    against: str | None
-    against_version: tuple[str, int] | None
 
 
 class CheckTask(Task):
@@ -126,44 +108,6 @@ class CheckTask(Task):
             outputs[SURVIVORS] = survivors.model_dump_json().encode()
         with attempt.publishing():
             store.jobs.succeed(attempt.job_id, outputs, keep=self.source.segments)
-
-
-def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
-    """Add a check's kept rows to its catalogue: all of them, once, and only if it has not changed since."""
-    job = store.jobs.get(job_id)
-    if (job.kind, job.status) != ("check", "succeeded"):
-        raise Conflict(
-            f"from_check needs a check that has succeeded, but this is a {job.kind} job that is {job.status}."
-        )
-    result = orjson.loads(store.jobs.output(job_id, RESULT))
-    if result["threshold"] is None:
-        raise Conflict("That check had no threshold, so its rows were not screened. Check again with one.")
-    survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
-    ids = [row_id.removeprefix(survivors.id_prefix) for row_id in result["keep"]]
-    kept = survivors.source.load(store.blobs).select(ids, name).prefixed(survivors.stored_prefix)
-    once = Idempotency(key=f"\x01check {job_id}", fingerprint="")  # no header can have this key
-    with store.sets.locked(name):
-        stored = store.catalog.find(name)
-        if stored and (answer := store.catalog.receipt(stored, once)):
-            return answer
-        if survivors.against != name and (survivors.against or (stored and stored.n)):
-            raise Conflict(
-                f"That check did not run against {quoted(name)}. Check again with it as 'against'."
-            )
-        if survivors.against and survivors.against_version != (stored and stored.version):
-            raise Conflict(
-                f"The set {quoted(name)} has changed since the check, so nothing was added. Check again."
-            )
-        upload = Upload(
-            kept, metric=None if stored else survivors.source.metric, recipe=survivors.source.recipe
-        )
-        try:
-            return store.sets.append(name, upload, "error", once)
-        except IdConflict as conflict:
-            raise Conflict(
-                f"Nothing was added: {quoted(name)} has another row with the id {quoted(conflict.row_id)}. "
-                "Check again with an id_prefix that is new for each batch."
-            ) from None
 
 
 def _prefix_for_unnamed(source: str | Upload) -> str:

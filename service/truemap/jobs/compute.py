@@ -132,7 +132,7 @@ def encode(progress: Progress, model: ModelName, views: list[Pixels]) -> Floats:
 
 
 def device(progress: Progress) -> str:
-    from truemap.meshes.encode import best_device
+    from truemap.meshes.inference import best_device
 
     return best_device()
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from itertools import islice
 
 from truemap.contract.errors import NotFound
-from truemap.contract.findings import Check
+from truemap.contract.findings import Check, Pair
 from truemap.jobs import compute
-from truemap.jobs.checks import SURVIVORS, Survivors
 from truemap.jobs.outputs import REPORT, ROWS, finished
+from truemap.jobs.survivors import SURVIVORS, Survivors
 from truemap.jobs.thumbnails import thumbnails
 from truemap.jobs.workers import Workers
 from truemap.storage.jobs import DETAILS, RESULT
@@ -37,7 +37,7 @@ def _images(
     if rows.recipe is None:
         return {}, {}
     sources, matched = _sources(rows, store), {}
-    if check and check.threshold:
+    if check and check.duplicates:
         survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
         sources = {survivors.id_prefix + row_id: source for row_id, source in sources.items()}
         first = [row_id for row_id in _named_in(check) if row_id in sources]
@@ -57,9 +57,13 @@ def _meshes_in(table: Table) -> dict[str, str]:
     return {row_id: source for row_id, source in zip(table.ids, table.sources, strict=True) if source}
 
 
+def _leaks_shown(check: Check) -> list[Pair]:
+    return check.leaks.pairs[:LEAKS_SHOWN] + check.leaks.just_outside if check.leaks else []
+
+
 def _named_in(check: Check) -> list[str]:
     assert check.duplicates is not None
-    ids = [pair.a for pair in check.leaks.pairs[:LEAKS_SHOWN]] if check.leaks else []
+    ids = [pair.a for pair in _leaks_shown(check)]
     ids += [row_id for pair in check.duplicates.just_outside for row_id in (pair.a, pair.b)]
     return ids + [row_id for group in check.duplicates.groups for row_id in group.ids]
 
@@ -68,7 +72,7 @@ def _matched_sources(store: Store, survivors: Survivors, check: Check) -> dict[s
     """A check does not keep its catalogue, so this finds nothing if that has since lost the rows."""
     if check.leaks and survivors.against and survivors.against_version:
         with suppress(NotFound):
-            ids = list({pair.b for pair in check.leaks.pairs[:LEAKS_SHOWN]})
+            ids = list({pair.b for pair in _leaks_shown(check)})
             stored, table = store.sets.read_rows(survivors.against, ids)
             return _meshes_in(table) if stored.id == survivors.against_version[0] else {}
     return {}

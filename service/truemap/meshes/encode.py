@@ -15,8 +15,6 @@ from truemap.contract.meshes import MODELS, ModelName
 from truemap.meshes.dinov2 import Weights
 from truemap.meshes.inference import Inference, best_device, fastest_dtype
 
-__all__ = ["Encoder", "best_device"]
-
 WEIGHTS_FILE = "model.safetensors"
 
 log = logging.getLogger(__name__)

@@ -21,7 +21,7 @@ def scores(report: Report, details: Details) -> Figure:
         for index, projection in enumerate(report.projections):
             by_k = getattr(projection.scores, measure)
             look = style.mark(index)
-            look["marker"] = style.MARKERS[index % len(style.MARKERS)]
+            look["marker"] = legends.MARKERS[index % len(legends.MARKERS)]
             axes.plot(list(by_k), np.array(list(by_k.values()), float), markersize=5, linewidth=1.5, **look)
         axes.set_xscale("log")
         axes.set_xticks(list(by_k), [str(k) for k in by_k])
@@ -43,7 +43,7 @@ def distances(report: Report, details: Details) -> Figure:
         axes.scatter(
             details.pair_distances, drawn, s=8, linewidths=0, alpha=0.5, color=style.mark(index)["color"]
         )
-        if projection.method in ("pca", "sammon"):  # these draw in the original units
+        if legends.keeps_units(projection):
             reach = details.pair_distances.max(initial=0)
             axes.plot(
                 [0, reach], [0, reach], "--", color=style.NOTE_COLOUR, linewidth=0.8, label="drawn as it is"

@@ -10,8 +10,8 @@ from truemap.contract.reports import Projection
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
-SHAPES = 6
-MOST_CLASSES = len(COLOURS) * SHAPES
+MARKERS = ("o", "^", "s", "X", "D", "v")
+MOST_CLASSES = len(COLOURS) * len(MARKERS)
 METHOD_TITLES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "sammon": "Sammon"}
 SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
 
@@ -27,6 +27,10 @@ def codes(labels: Sequence[str | None], classes: Sequence[str]) -> Indices:
     """Each label's place among `classes`, or -1."""
     code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
     return np.array([code_of.get(label, -1) for label in labels], np.int32)
+
+
+def keeps_units(projection: Projection) -> bool:
+    return projection.method in ("pca", "sammon")
 
 
 def options_of(projection: Projection) -> str:

@@ -21,7 +21,7 @@ USES: dict[Use, str] = {
     "cluster_triage": "Cluster triage",
     "reading_neighbors": "Reading neighbours",
     "comparing_distances": "Comparing distances",
-    "class_separation": "Claiming class separation",
+    "class_separation": "Class separation",
 }
 BOKEH_BUNDLES = ("bokeh", "bokeh-api")
 
@@ -88,7 +88,7 @@ def _data(plots: Plots) -> dict[str, Any]:
                 "error": _packed(arrays["error"][rows]),
                 "drift": _packed(arrays["drift"][rows] / radius) if projection.drift else None,
                 "distances": arrays["pair_distances"].tolist(),
-                "keepsUnits": projection.method in ("pca", "sammon"),
+                "keepsUnits": legends.keeps_units(projection),
                 "scores": projection.scores.model_dump(include={"trustworthiness", "continuity"}),
                 "stress": projection.stress_by_iteration,
             }

@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from truemap.contract.reports import FigureFormat
-from truemap.presentation.legends import COLOURS, short
+from truemap.presentation.legends import COLOURS, MARKERS, short
 
-MARKERS = ("o", "^", "s", "X", "D", "v")
 GREY = "#C8C8C8"
 NOTE_COLOUR = "#555555"
 SETTINGS: dict[Any, Any] = {
