@@ -29,13 +29,30 @@ class Frame:
         # A median, because one wild row would drag a mean away from all the others.
         sample = rows[order[:: max(1, len(order) // CENTRE_SAMPLE)]]
         centre = np.sort(sample, axis=0)[len(sample) // 2].astype(np.float64)
-        reach = max((rows.max(axis=0) - centre).max(), (centre - rows.min(axis=0)).max())
+        reach = _reaches(_as_floats(rows), centre).max()
         return cls(centre, float(np.ldexp(1.0, np.frexp(max(reach, 1e-300) if reach else 1.0)[1])))
 
     def apply(self, rows: Floats, order: Indices | None = None) -> Floats:
         """The rows, or those in `order`, as float64 points."""
-        rows = np.ascontiguousarray(rows, np.result_type(rows.dtype, np.float32))
-        return _moved(rows, np.arange(len(rows)) if order is None else order, self.centre, 1 / self.unit)
+        return _moved(
+            _as_floats(rows), np.arange(len(rows)) if order is None else order, self.centre, 1 / self.unit
+        )
+
+
+def _as_floats(rows: Floats) -> Floats:
+    return np.ascontiguousarray(rows, np.result_type(rows.dtype, np.float32))
+
+
+@parallel_kernel
+def _reaches(rows: Floats, centre: Floats) -> Floats:
+    """Each row's largest offset from the centre. The bits of such floats order as they do, and vectorise."""
+    reaches = np.empty(len(rows), np.int64)
+    for r in prange(len(rows)):
+        row, reach = rows[r], 0
+        for axis in range(len(centre)):
+            reach = max(reach, np.float64(abs(row[axis] - centre[axis])).view(np.int64).item())
+        reaches[r] = reach
+    return reaches.view(np.float64)
 
 
 @parallel_kernel

@@ -57,9 +57,9 @@ class Points:
     def __len__(self) -> int:
         return len(self.array)
 
-    @cached_property
+    @property
     def single(self) -> Floats:
-        return self.array.astype(np.float32)
+        return self._rounded[0]
 
     @cached_property
     def rough_components(self) -> Floats:
@@ -184,9 +184,14 @@ class Points:
     def _axes(self) -> Floats:
         return np.ascontiguousarray(self.single.T)
 
-    @cached_property
+    @property
     def _norms(self) -> Floats:
-        return np.einsum("ij,ij->i", self.array, self.array).astype(np.float32)
+        return self._rounded[1]
+
+    @cached_property
+    def _rounded(self) -> tuple[Floats, Floats]:
+        single = np.empty(self.array.shape, np.float32)
+        return single, _round_into(self.array, single)
 
     @cached_property
     def _gram(self) -> Floats:
@@ -204,3 +209,16 @@ def _pair_distances(points: Floats, first: Indices, second: Indices) -> Floats:
     for p in prange(len(first)):
         result[p] = np.sqrt(ranks.squared_distance(points[first[p]], points[second[p]]))
     return result
+
+
+@parallel_kernel
+def _round_into(points: Floats, single: Floats) -> Floats:
+    """Returns the points' squared lengths, which the same pass gives."""
+    norms = np.empty(len(points), np.float32)
+    for r in prange(len(points)):
+        point, rounded, total = points[r], single[r], 0.0
+        for axis in range(len(point)):
+            rounded[axis] = point[axis]
+            total += point[axis] ** 2
+        norms[r] = total
+    return norms

@@ -9,7 +9,7 @@ from numba import get_num_threads, prange
 from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
-TILE = 512
+TILE = 256
 
 
 def product(left: Floats, right: Floats) -> Floats:
