@@ -73,23 +73,13 @@ def sentences():
     return np.random.default_rng(0).permutation(np.concatenate(parts))
 
 
-def _token_vectors(model, first):
-    from transformers import AutoModel
-
-    weights = AutoModel.from_pretrained(model).get_input_embeddings().weight
-    return np.random.default_rng(0).permutation(weights.detach().numpy()[first : first + 12_000])
-
-
-@kept
-def words():
-    """12,000 of BERT's word vectors."""
-    return _token_vectors("google-bert/bert-base-uncased", 2000)  # past the unused tokens
-
-
 @kept
 def tokens():
     """12,000 of DistilGPT2's token vectors. Nothing was tuned on these."""
-    return _token_vectors("distilbert/distilgpt2", 256)  # past the single bytes
+    from transformers import AutoModel
+
+    weights = AutoModel.from_pretrained("distilbert/distilgpt2").get_input_embeddings().weight
+    return np.random.default_rng(0).permutation(weights.detach().numpy()[256:12_256])  # past the single bytes
 
 
 def renders(count):

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ from truemap.presentation.exports import export_layout
 from truemap.presentation.figures import report_figure
 from truemap.presentation.page import Plots, Thumbnails, page
 from truemap.tables.validation import upload_of
+from truemap_client.study.shapes import write_seats
 
 SWEEP = {"method": "tsne", "perplexity": [5, 30, 50]}
 
@@ -125,6 +127,24 @@ def fetched(service, client, vectors):
         )
 
 
+def calibration(service, client, folder):
+    """Its work is to embed five changed copies of each mesh, so that is timed by embedding as many others."""
+    write_seats(folder, per_class=13)
+    meshes, seeds = sorted(folder.rglob("*.off")), count()
+    client.embed("calibrated", meshes[:5])
+    others = iter([meshes[5:25], meshes[25:45]])  # new each time, like the seeds, so that nothing is cached
+    route, flags = (
+        "/v1/sets/calibrated/calibrations",
+        ["calibrate", "calibrated", "--sample=4", "--url", service.url],
+    )
+    return {
+        "Work": lambda: client.embed("others", next(others)),
+        "JSON": lambda: service.result(route, json={"sample": 4, "seed": next(seeds)}),
+        "Client": lambda: client.calibrate("calibrated", sample=4, seed=next(seeds)),
+        "Command": lambda: command(*flags, f"--seed={next(seeds)}"),
+    }
+
+
 def command(*arguments):
     assert subprocess.run([BIN / "truemap", *arguments], capture_output=True, check=False).returncode < 2
 
@@ -138,6 +158,7 @@ def row(name, size, ways):
 def run():
     with warm_service() as (service, client), tempfile.TemporaryDirectory() as folder:
         yield row("truemap --help", "", {"Command": partial(command, "--help")})
+        yield row("Calibration, ViT-S", "4 meshes", calibration(service, client, Path(folder, "seats")))
         for n in (500, 12_000):
             vectors = data.sample(data.tokens, n)
             for name, ways in fetched(service, client, vectors):

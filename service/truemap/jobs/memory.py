@@ -20,6 +20,7 @@ def report_bytes(rows: Snapshot, options: ReportOptions, supplied: list[Snapshot
     vectors = rows.n * rows.dim * (24 if rows.metric == "cosine" else 16)
     layouts = sum(rows.n * (each.dim * 40) for each in supplied)
     scores = len(entries) * (rows.n * (140 + 24 * len(sizes)) + 8 * min(rows.n, EXACT_ROWS) * sizes[-1])
+    scores += 32 * min(rows.n, EXACT_ROWS) * sizes[-1]  # the class measures take all neighbours at once
     pairs = 100 * min(options.pairs, rows.n**2 / 2)
     drawing = max(_method_bytes(entry, rows) + 100 * rows.n * options.runs(entry) for entry in entries)
     return IDLE_BYTES + 300 * rows.n + square + vectors + layouts + scores + max(pairs, drawing)
