@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,6 +24,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_runs(service, tmp_path, language, code):
+    if "curl " in code and not shutil.which("curl"):
+        pytest.skip("no curl on the PATH")
     code = code.replace("localhost:8000", f"127.0.0.1:{service.port}")
     command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
     environment = os.environ | {"TRUEMAP_URL": service.url, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}

@@ -4,6 +4,7 @@
 """
 
 import json
+import shutil
 import tarfile
 import tempfile
 from importlib.metadata import version
@@ -58,8 +59,7 @@ def includes(now, then):
 
 @pytest.mark.parametrize("archive", sorted(RELEASED.glob("*.tar.xz")), ids=lambda archive: archive.name)
 def test_a_released_folder_opens_whole(archive, tmp_path):
-    with tarfile.open(archive) as packed:
-        packed.extractall(tmp_path, filter="data")
+    shutil.unpack_archive(archive, tmp_path)
     jobs, answers = json.loads((tmp_path / "answers.json").read_text()).values()
     with Service(tmp_path) as service:
         http, report = service.http, f"/v1/jobs/{jobs['report']}"
