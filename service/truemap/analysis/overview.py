@@ -15,16 +15,21 @@ MOST_ROWS = 100_000
 def overview_at_hand(space: Space) -> Overview | None:
     """From a report's own graph, where it has one and the page will show every row."""
     n = len(space.point_of_row)
-    for each in (space, space.denoised) if n <= MOST_ROWS else ():
-        if each.points.has_graph(verdict_k(len(each.points))):
-            return _overview(each, np.arange(n))
-    return None
+    if n > MOST_ROWS:
+        return None
+    if not _has_graph(space):
+        space = space.denoised  # where the methods searched, in a large set
+    return _overview(space, np.arange(n)) if _has_graph(space) else None
 
 
 def overview_of(vectors: Floats, metric: Metric) -> Overview:
     rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:MOST_ROWS])
     with single_threaded_blas():
         return _overview(prepare(vectors if len(rows) == len(vectors) else vectors[rows], metric), rows)
+
+
+def _has_graph(space: Space) -> bool:
+    return space.points.has_graph(verdict_k(len(space.points)))
 
 
 def _overview(space: Space, rows: Indices) -> Overview:

@@ -12,7 +12,7 @@ from truemap.contract.classes import Classes, DrawnClasses
 from truemap.contract.progress import Progress, span
 from truemap.contract.reports import Scores
 from truemap.contract.requests import Scoring, largest_k, verdict_k
-from truemap.contract.verdicts import Use, UseVerdict
+from truemap.contract.verdicts import BARS, Use, UseVerdict
 from truemap.quality.classes import Membership
 from truemap.quality.closeness import Surroundings
 from truemap.quality.neighborhoods import Neighborhoods, rows_to_score, score_neighborhoods
@@ -22,7 +22,6 @@ from truemap.space.points import Points
 from truemap.space.prepared import Space
 
 NEIGHBOR_MEASURES = ("trustworthiness", "continuity", "neighbor_recall")
-CLASS_MEASURES = ("misdrawn_pairs", "accuracy_gap", "lost_rare_classes", "structure")
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class Scorer:
             drawn = Surroundings(layout, self._rows, k)
             measures["group_trust"] = self._surroundings.closeness_of(drawn)
             measures["group_continuity"] = drawn.closeness_of(self._surroundings)
-        of_classes: dict[str, float | None] = dict.fromkeys(CLASS_MEASURES)
+        of_classes: dict[str, float | None] = dict.fromkeys(BARS["class_separation"])
         if self._labelled and not collapsed:
             labelled = self._label(layout)
             classes = labelled.against(self._labelled)

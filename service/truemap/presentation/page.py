@@ -16,6 +16,7 @@ from truemap.contract.sizes import EXACT_ROWS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
 from truemap.presentation.templates import TEMPLATES
+from truemap.quality.drift import rms_radius
 
 USES: dict[Use, str] = {
     "cluster_triage": "Cluster triage",
@@ -78,7 +79,7 @@ def _data(plots: Plots) -> dict[str, Any]:
         arrays = details.layout(projection.name)
         plane = np.pad(arrays["coordinates"][rows, :2], ((0, 0), (0, 1)))[:, :2]
         plane -= plane.mean(axis=0)  # so that float32 will do, whatever the offset and the scale
-        radius = np.sqrt(arrays["coordinates"].var(axis=0).sum()) or 1.0
+        radius = rms_radius(arrays["coordinates"]) or 1.0
         plane /= np.abs(plane).max() or 1.0
         layouts.append(
             {
