@@ -61,7 +61,58 @@ def _surface_only(data: bytes) -> bytes:
         raise InvalidInput(f"The scene uses another file, {quoted(outside[0])}. Export it as one file.")
     for empty in root.findall(".//{*}mesh/*[@count='0']"):
         empty.getparent().remove(empty)
+    if root.find(".//{*}node/{*}skew") is not None:
+        raise InvalidInput("The scene has a <skew>, which is not read. Export it with baked matrices.")
+    for lookat in root.findall(".//{*}node/{*}lookat"):
+        _to_matrix(lookat)
+    for mesh in root.iter("{*}mesh"):
+        _pack_positions(mesh)
     return etree.tostring(root)
+
+
+def _to_matrix(lookat: Any) -> None:
+    """pycollada builds another matrix than the specification's, in which the node looks down its own -Z."""
+    eye, interest, up = numbers(lookat.text).reshape(3, 3)
+    back = eye - interest
+    right = np.cross(up, back)
+    axes = np.column_stack([right, np.cross(back, right), back])
+    matrix = np.eye(4)
+    matrix[:3, :3] = axes / np.linalg.norm(axes, axis=0)
+    matrix[:3, 3] = eye
+    lookat.tag = lookat.tag.replace("lookat", "matrix")
+    lookat.text = " ".join(map(str, matrix.ravel()))
+
+
+def _pack_positions(mesh: Any) -> None:
+    """Leave only x, y and z in the array of positions, since pycollada ignores the accessor's layout."""
+    by_url = {f"#{each.get('id')}": each for each in mesh.iter("{*}source", "{*}float_array")}
+    for url in {each.get("source") for each in mesh.iterfind("{*}vertices/{*}input[@semantic='POSITION']")}:
+        source = by_url[url]
+        accessor = source.find(".//{*}accessor")
+        if accessor is None:
+            continue
+        array = by_url.get(accessor.get("source"), source.find("{*}float_array"))
+        params = accessor.findall("{*}param")
+        # A parameter without a name is one to pass over.
+        axes = [at for at, param in enumerate(params) if param.get("name")][:3]
+        offset = int(accessor.get("offset", 0))
+        stride = int(accessor.get("stride", len(params)))
+        if (offset, stride, axes) == (0, 3, [0, 1, 2]) and array.getparent() is source:
+            continue
+        values = numbers(array.text)
+        count = int(accessor.get("count"))
+        if (
+            len(axes) < 3
+            or min(offset, stride - 3) < 0
+            or offset + (count - 1) * stride + axes[-1] >= len(values)
+        ):
+            raise InvalidInput("The file's positions do not fit their accessor. Export it again.")
+        positions = values[offset + stride * np.arange(count)[:, None] + axes]
+        for skipped in set(params).difference(params[at] for at in axes):
+            accessor.remove(skipped)
+        accessor.attrib.update({"offset": "0", "stride": "3"})
+        etree.strip_elements(source, "{*}float_array")
+        etree.SubElement(source, array.tag).text = " ".join(map(str, positions.ravel().tolist()))
 
 
 def _within(item: Any) -> list[tuple[Floats, Any]]:

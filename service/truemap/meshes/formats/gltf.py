@@ -13,7 +13,7 @@ from truemap.meshes.checks import check_item_count, check_vertex_count, checked_
 from truemap.meshes.formats import draco
 from truemap.meshes.formats.gltf_file import GltfFile, missing_buffer, viewed
 from truemap.meshes.formats.polygons import strip
-from truemap.meshes.formats.scene import Node, Part, flattened
+from truemap.meshes.formats.scene import Node, Part, flattened, parents_first
 from truemap.meshes.mesh import Mesh
 
 Json = dict[str, Any]
@@ -40,12 +40,19 @@ class _Document:
 
     def scene(self) -> Node:
         described = self._json.get("nodes", [])
-        nodes = [self._node(each) for each in described]
+        # A skinned mesh ignores the transforms of its node and of that node's parents, so it joins the root.
+        skinned = {at: each for at, each in enumerate(described) if "skin" in each and "mesh" in each}
+        nodes = [Node() if at in skinned else self._node(each) for at, each in enumerate(described)]
         placed = [(_matrix(each), node) for each, node in zip(described, nodes, strict=True)]
         for each, node in zip(described, nodes, strict=True):
             node.children += [placed[child] for child in dict.fromkeys(each.get("children", []))]
         scene = self._json.get("scenes", [{}])[self._json.get("scene", 0)]
-        return Node(children=[placed[root] for root in dict.fromkeys(scene.get("nodes", []))])
+        root = Node(children=[placed[at] for at in dict.fromkeys(scene.get("nodes", []))])
+        shown = set(parents_first(root)) if skinned else set()
+        root.children += [
+            (np.eye(4)[None], self._node(each)) for at, each in skinned.items() if nodes[at] in shown
+        ]
+        return root
 
     def _node(self, described: Json) -> Node:
         node = Node(self._parts(described["mesh"]) if "mesh" in described else [])

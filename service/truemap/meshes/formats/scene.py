@@ -28,7 +28,7 @@ class Node:
 
 
 def flattened(root: Node) -> Mesh:
-    nodes = _parents_first(root)
+    nodes = parents_first(root)
     _check_counts(nodes)
     loaded = cache(lambda part: part.load().compacted())
     vertices, faces, first = [], [], 0
@@ -47,7 +47,7 @@ def flattened(root: Node) -> Mesh:
     return Mesh(points, checked_corners(points, np.concatenate(faces)))
 
 
-def _parents_first(root: Node) -> list[Node]:
+def parents_first(root: Node) -> list[Node]:
     """Every node that the root reaches. A tree comes depth first."""
     parents: Counter[Node] = Counter()
     stack = [root]

@@ -11,6 +11,7 @@ from truemap.meshes.checks import check_face_count, checked_corners, truncated
 from truemap.meshes.mesh import Mesh
 
 HEADER_BYTES, FACE_BYTES = 84, 50
+PADDING = b"\0 \r\n\x1a"
 TEXT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*solid", re.I)
 
 
@@ -20,6 +21,11 @@ def read_stl(data: bytes) -> Mesh:
     held = (len(data) - HEADER_BYTES) // FACE_BYTES
     if declared <= held:
         check_face_count(declared)
+        if declared < held and data[HEADER_BYTES + declared * FACE_BYTES :].strip(PADDING):
+            raise InvalidInput(
+                f"The file declares {declared:,} triangles, but has room for {held:,}. Its count is wrong, "
+                "or something follows the mesh. Export it again."
+            )
         loaded = load_stl_binary(BytesIO(data[: HEADER_BYTES + declared * FACE_BYTES]))
     elif held >= 0 and declared < 2**27:
         raise truncated(f"it declares {declared:,} triangles and holds {held:,}")

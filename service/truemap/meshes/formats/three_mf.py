@@ -14,10 +14,17 @@ from truemap.meshes import zips
 from truemap.meshes.checks import check_byte_count, check_face_count, check_item_count, checked_corners
 from truemap.meshes.formats import xml
 from truemap.meshes.formats.scene import Node, Part, flattened
+from truemap.meshes.formats.slicers import CURA_HELPERS, SETTINGS_PARTS, HelperVolumes
 from truemap.meshes.mesh import Mesh
 
 RELATIONSHIPS, USUAL_MODEL = "_rels/.rels", "3d/3dmodel.model"
 NODE_TAGS = (b"<object ", b"<component ", b"<item ")
+KNOWN_EXTENSIONS = tuple(
+    f"http://schemas.microsoft.com/3dmanufacturing/{name}/"
+    for name in ("core", "production", "material", "trianglesets")
+)
+"""Those that are read, or that do not change the shape."""
+EXTENSION_TAGS = ("beamlattice", "booleanshape", "displacementmesh", "levelset")
 IDENTITY = "1 0 0 0 1 0 0 0 1 0 0 0"
 
 
@@ -29,17 +36,21 @@ def read_3mf(data: bytes) -> Mesh:
             "The file is not a whole zip, as 3MF is. It is damaged or truncated: export or send it again."
         ) from error
     entries = {_part_name(zips.name_of(info)): info for info in archive.infolist()}
-    package, unpacked = _Package(), 0
+    helpers = HelperVolumes()
+    package = _Package(helpers)
+    unpacked = 0
 
-    def read(name: str) -> None:
+    def read(name: str, target: _Package | HelperVolumes = package) -> None:
         nonlocal unpacked
         if name not in entries:
             raise InvalidInput(f"The file lacks its part {quoted(name)}. Export it again.")
         check_byte_count(unpacked := unpacked + entries[name].file_size, "The file unpacks to at least")
         _check_tags(zips.chunks(archive, entries[name]))
         package.part = name
-        xml.parsed(zips.chunks(archive, entries[name]), package)
+        xml.parsed(zips.chunks(archive, entries[name]), target)
 
+    for name in entries.keys() & SETTINGS_PARTS:
+        read(name, helpers)
     if RELATIONSHIPS in entries:
         read(RELATIONSHIPS)
     read(package.root)
@@ -61,12 +72,26 @@ def _check_tags(chunks: Iterable[bytes]) -> None:
 class _Package:
     """An lxml target that gathers the objects of every model part."""
 
-    def __init__(self) -> None:
+    def __init__(self, helpers: HelperVolumes) -> None:
         self.root = self.part = USUAL_MODEL
         self.build = self._object = Node()
         self.objects: dict[tuple[str, str], Node] = defaultdict(Node)
         self.defined: set[tuple[str, str]] = set()
-        self._coordinates, self._corners = array("d"), array("q")
+        self._helpers = helpers
+        self._namespaces: dict[str, str] = {}
+        self._id_in_root = ""
+        """The id of the object being read, if it is in the part that the slicer's settings speak of."""
+        self._is_helper = False
+        self._setting = ""
+        self._coordinates = array("d")
+        self._corners = array("q")
+
+    def start_ns(self, prefix: str, uri: str) -> None:
+        self._namespaces[prefix] = uri
+
+    def data(self, text: str) -> None:
+        if self._setting in CURA_HELPERS and text.strip() == "True":
+            self._is_helper = True
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag.endswith("}triangle"):
@@ -83,13 +108,23 @@ class _Package:
         self._end_object()
 
     def _start_structure(self, name: str, attributes: dict[str, str]) -> None:
-        if name == "Relationship" and attributes.get("Type", "").endswith("/3dmodel"):
+        self._setting = attributes.get("name", "") if name == "metadata" else ""
+        if name == "model":
+            for prefix in attributes.get("requiredextensions", "").split():
+                _require_known(self._namespaces.get(prefix, prefix))
+        elif name in EXTENSION_TAGS:
+            _require_known(name)
+        elif name == "Relationship" and attributes.get("Type", "").endswith("/3dmodel"):
             self.root = _part_name(attributes["Target"])
         elif name == "object":
             self._end_object()
             key = self.part, attributes["id"]
             self.defined.add(key)
             self._object = self.objects[key]
+            self._id_in_root = attributes["id"] if self.part == self.root else ""
+            self._is_helper = attributes.get("type") in ("support", "solidsupport")
+        elif name == "component" and attributes["objectid"] in self._helpers.components[self._id_in_root]:
+            pass
         elif name == "component" or (name == "item" and self.part == self.root):
             path = next((value for key, value in attributes.items() if key.endswith("}path")), None)
             child = self.objects[_part_name(path) if path else self.part, attributes["objectid"]]
@@ -100,10 +135,22 @@ class _Package:
     def _end_object(self) -> None:
         vertices, corners = np.reshape(self._coordinates, (-1, 3)), np.reshape(self._corners, (-1, 3))
         self._coordinates, self._corners = array("d"), array("q")
+        is_shape = np.full(len(corners), not self._is_helper)
+        for volume in self._helpers.triangles[self._id_in_root]:
+            is_shape[volume] = False
+        corners = corners[is_shape]
         if len(corners):
             self._object.parts.append(
                 Part(len(corners), lambda: Mesh(vertices, checked_corners(vertices, corners)))
             )
+
+
+def _require_known(extension: str) -> None:
+    if not extension.startswith(KNOWN_EXTENSIONS):
+        raise InvalidInput(
+            f"The file's shape needs the 3MF extension {quoted(extension, 100)}, which is not read. "
+            "Export it as plain triangles."
+        )
 
 
 def _part_name(path: str) -> str:
