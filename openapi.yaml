@@ -51,7 +51,7 @@ paths:
       tags:
       - Sets
       summary: Put Set
-      description: Create a set, or replace it whole.
+      description: Create a set, or replace all its rows. It keeps its metric and its model, unless others are given.
       operationId: put_set
       parameters:
       - name: name
@@ -156,6 +156,16 @@ paths:
                   - $ref: '#/components/schemas/Recipe'
                   - type: 'null'
                   description: For vectors of meshes, how they were made.
+                model:
+                  anyOf:
+                  - maxLength: 256
+                    minLength: 1
+                    pattern: ^[^\x00-\x1f]*$
+                    type: string
+                  - type: 'null'
+                  description: Your name for the model that made the vectors. Vectors of different models are never
+                    compared.
+                  title: Model
                 vectors:
                   description: One list of finite numbers for each row, all of one length.
                   items:
@@ -198,8 +208,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -391,8 +401,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -447,7 +457,7 @@ paths:
       description: 'Read the rows exactly as they were sent. Each format can be sent back as it is.
 
 
-        A CSV has no place for the metric or the recipe.'
+        A CSV has no place for the metric, the model or the recipe.'
       operationId: read_rows
       parameters:
       - name: name
@@ -888,8 +898,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -1034,6 +1044,16 @@ paths:
                   - $ref: '#/components/schemas/Recipe'
                   - type: 'null'
                   description: For vectors of meshes, how they were made.
+                model:
+                  anyOf:
+                  - maxLength: 256
+                    minLength: 1
+                    pattern: ^[^\x00-\x1f]*$
+                    type: string
+                  - type: 'null'
+                  description: Your name for the model that made the vectors. Vectors of different models are never
+                    compared.
+                  title: Model
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1169,8 +1189,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -1539,6 +1559,16 @@ paths:
                   - $ref: '#/components/schemas/Recipe'
                   - type: 'null'
                   description: For vectors of meshes, how they were made.
+                model:
+                  anyOf:
+                  - maxLength: 256
+                    minLength: 1
+                    pattern: ^[^\x00-\x1f]*$
+                    type: string
+                  - type: 'null'
+                  description: Your name for the model that made the vectors. Vectors of different models are never
+                    compared.
+                  title: Model
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1580,8 +1610,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -1727,6 +1757,16 @@ paths:
                   - $ref: '#/components/schemas/Recipe'
                   - type: 'null'
                   description: For vectors of meshes, how they were made.
+                model:
+                  anyOf:
+                  - maxLength: 256
+                    minLength: 1
+                    pattern: ^[^\x00-\x1f]*$
+                    type: string
+                  - type: 'null'
+                  description: Your name for the model that made the vectors. Vectors of different models are never
+                    compared.
+                  title: Model
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1780,6 +1820,35 @@ paths:
                   maxLength: 256
                   title: Id Prefix
                   type: string
+                same_id:
+                  anyOf:
+                  - enum:
+                    - keep
+                    - drop
+                    type: string
+                  - type: 'null'
+                  description: 'What a row is that the catalogue has with the same id and content: the very same
+                    item (`keep`), or a
+
+                    leak (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in
+                    `drop`.'
+                  title: Same Id
+                allow_rerun:
+                  default: false
+                  description: Do not count as leaks the rows that an earlier run of this same batch added to the
+                    catalogue.
+                  title: Allow Rerun
+                  type: boolean
+                folder:
+                  anyOf:
+                  - maxLength: 4096
+                    type: string
+                  - type: 'null'
+                  description: 'For meshes, the folder that their ids are paths in. It shows that `a.stl` in `parts/chair`
+                    has the
+
+                    same id as the catalogue''s `chair/a.stl`.'
+                  title: Folder
                 projection:
                   anyOf:
                   - oneOf:
@@ -1816,7 +1885,11 @@ paths:
                 require:
                   additionalProperties:
                     $ref: '#/components/schemas/Bounds'
-                  description: The rules. Without any but `failure_rate`, there must be no duplicates and no leaks.
+                  description: 'The rules. By default there must be no duplicates and no leaks, and a rule replaces
+                    the default for its
+
+                    own measure alone. If all the rules are about `projection`, the batch''s duplicates are not
+                    judged.'
                   propertyNames:
                     enum:
                     - duplicate_rate
@@ -1854,8 +1927,8 @@ paths:
                   - const: false
                     type: boolean
                   - type: 'null'
-                  description: The column of ids, or false if there is none. The default is one named `id`, or else
-                    a saved index.
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
                   title: Id Column
                 label_column:
                   anyOf:
@@ -2575,6 +2648,11 @@ components:
           - $ref: '#/components/schemas/Threshold'
           - type: 'null'
           description: The threshold used. Null if none was given or needed, and then nothing was searched or dropped.
+        id_prefix:
+          type: string
+          title: Id Prefix
+          description: What was put before each of the batch's ids here.
+          default: ''
         keep:
           items:
             type: string
@@ -2592,7 +2670,31 @@ components:
             type: string
           type: array
           title: Already Present
-          description: Rows whose id and vector are both in the catalogue. They count as leaks, but are never dropped.
+          description: Rows that are themselves in the catalogue, or may be. They are not dropped, and not added
+            again.
+        rerun:
+          type: boolean
+          title: Rerun
+          description: Whether an earlier run of this same batch added rows to the catalogue, under any `id_prefix`.
+          default: false
+        undecided:
+          items:
+            type: string
+          type: array
+          title: Undecided
+          description: Those of `already_present` that could also be leaks. The request's `same_id` says which they
+            are.
+        label_conflicts:
+          type: integer
+          title: Label Conflicts
+          description: How many rows in `drop` have another label than the row that they match.
+          default: 0
+        comparable:
+          type: boolean
+          title: Comparable
+          description: False if the batch evidently comes from another model than the catalogue, so no leak could
+            show.
+          default: true
         failed:
           items:
             $ref: '#/components/schemas/FailedMesh'
@@ -2686,7 +2788,7 @@ components:
         n: 2
         notes: []
         rules:
-        - detail: 0.02 is above 0.01.
+        - detail: 2 of 100 rows are duplicates (0.02), and the rule allows at most 0.01.
           max: 0.01
           measure: duplicate_rate
           value: 0.02
@@ -3021,6 +3123,18 @@ components:
           type: number
           title: Distance
           description: Their distance, in the set's metric.
+        label:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Label
+          description: The row's label.
+        matched_label:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Matched Label
+          description: The label of the row that it matches.
       additionalProperties: false
       type: object
       required:
@@ -3937,6 +4051,15 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For vectors of meshes, how they were made.
+        model:
+          anyOf:
+          - maxLength: 256
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: Your name for the model that made the vectors. Vectors of different models are never compared.
+          title: Model
         set:
           anyOf:
           - maxLength: 128
@@ -4868,6 +4991,15 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For vectors of meshes, how they were made.
+        model:
+          anyOf:
+          - maxLength: 256
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: Your name for the model that made the vectors. Vectors of different models are never compared.
+          title: Model
         vectors:
           description: One list of finite numbers for each row, all of one length.
           items:
@@ -4948,7 +5080,7 @@ components:
       title: Rule
       description: One rule and its outcome.
       examples:
-      - detail: 0.02 is above 0.01.
+      - detail: 2 of 100 rows are duplicates (0.02), and the rule allows at most 0.01.
         max: 0.01
         measure: duplicate_rate
         value: 0.02
@@ -5112,6 +5244,15 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For vectors of meshes, how they were made.
+        model:
+          anyOf:
+          - maxLength: 256
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: Your name for the model that made the vectors. Vectors of different models are never compared.
+          title: Model
         set:
           anyOf:
           - maxLength: 128
@@ -5437,6 +5578,12 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For a mesh set, how its vectors were made.
+        model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model
+          description: The model that made its vectors, if one was named.
         calibrated_similarity:
           anyOf:
           - type: number
@@ -5553,6 +5700,12 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For a mesh set, how its vectors were made.
+        model:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Model
+          description: The model that made its vectors, if one was named.
         calibrated_similarity:
           anyOf:
           - type: number
@@ -5913,6 +6066,15 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For vectors of meshes, how they were made.
+        model:
+          anyOf:
+          - maxLength: 256
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: Your name for the model that made the vectors. Vectors of different models are never compared.
+          title: Model
         set:
           anyOf:
           - maxLength: 128
@@ -6202,6 +6364,15 @@ components:
           - $ref: '#/components/schemas/Recipe'
           - type: 'null'
           description: For vectors of meshes, how they were made.
+        model:
+          anyOf:
+          - maxLength: 256
+            minLength: 1
+            pattern: ^[^\x00-\x1f]*$
+            type: string
+          - type: 'null'
+          description: Your name for the model that made the vectors. Vectors of different models are never compared.
+          title: Model
         set:
           anyOf:
           - maxLength: 128

@@ -3,6 +3,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import settings
 
@@ -30,6 +31,13 @@ def shared():
 def study_vectors(shared):
     with np.load(shared / "study-500.npz") as file:
         return dict(file)
+
+
+@pytest.fixture(scope="session")
+def banking(shared):
+    """Real texts' labels, and their vectors under two models."""
+    table = pq.read_table(shared / "banking-3000.parquet")
+    return {name: np.array(table[name].to_pylist()) for name in ("label", "minilm", "e5")}
 
 
 @pytest.fixture(scope="session")

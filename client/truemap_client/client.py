@@ -4,10 +4,10 @@ import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 from urllib.parse import quote
 
 import httpx
@@ -16,14 +16,14 @@ import numpy as np
 from truemap_client import uploads
 from truemap_client.bars import part_of, progress_bar
 from truemap_client.connection import Connection
-from truemap_client.errors import TruemapError
+from truemap_client.errors import ServiceError, TruemapError
 from truemap_client.findings import Calibration, Check
-from truemap_client.mesh_files import Meshes, in_batches, mesh_files
+from truemap_client.mesh_files import Meshes, by_real_file, common_folder, in_batches, mesh_files
 from truemap_client.points import Placement, Point
 from truemap_client.reports import Projection, Report
 from truemap_client.results import Embedding, Job, Rows, SetInfo, parsed
-from truemap_client.staging import staged_copy, staged_meshes
-from truemap_client.uploads import Source, Texts, Vectors, texts
+from truemap_client.staging import is_meshes, staged_copy, staged_meshes
+from truemap_client.uploads import SET_MARK, Source, Texts, Vectors, texts
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -97,6 +97,7 @@ class Client:
 
     def place(self, layout: Projection, source: Source, *, ids: Texts = None, **options: Any) -> Placement:
         """Place new vectors on a layout, each with a measure of how well it fits."""
+        self._refuse_ambiguous(source)
         fields = {"ids": texts(ids), **options}
         return parsed(Placement, self._run(_layout_path(layout, "placements"), source, fields))
 
@@ -164,17 +165,23 @@ class Client:
         ids, entry = texts(ids), _entry(projection)
         if entry and copy is not None:
             raise TruemapError("A check audits one thing. Give a projection or a copy, not both.")
+        self._refuse_ambiguous(source, folders_too=True)
+        self._refuse_ambiguous(copy)
+        files: dict[str, list[Path]] = {}
         with ExitStack() as stack:
-            source = stack.enter_context(
-                staged_meshes(self, source, against, options.get("create_against", False))
-            )
+            if is_meshes(self, source):
+                files = by_real_file(mesh_files(cast(Meshes, source), self.info()["mesh_suffixes"]))
+                sent = {name: paths[0] for name, paths in files.items()}
+                options["folder"] = common_folder(sent)
+                may_be_new = options.get("create_against", False)
+                source = stack.enter_context(staged_meshes(self, sent, against, may_be_new))
             if copy is not None:
                 entry = {
                     "name": "copy",
                     "set": stack.enter_context(staged_copy(self, copy, source, ids, **options)),
                 }
             fields = {"against": against, "ids": ids, "labels": texts(labels), "projection": entry, **options}
-            return parsed(Check, self._run("/v1/checks", source, fields))
+            return replace(parsed(Check, self._run("/v1/checks", source, fields)), files=files)
 
     def add_survivors(self, catalogue: str, check: Check) -> SetInfo:
         """Add the rows that a check kept, all at once. It is refused if the catalogue has changed since."""
@@ -245,7 +252,8 @@ class Client:
         arrays = self._arrays(_set_path(name, "vectors"))
         labels = [label or None for label in arrays["labels"].tolist()] if "labels" in arrays else None
         recipe = json.loads(str(arrays["recipe"])) if "recipe" in arrays else None
-        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, str(arrays["metric"]), recipe)
+        model = str(arrays["model"]) if "model" in arrays else None
+        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, str(arrays["metric"]), recipe, model)
 
     def delete_rows(self, name: str, ids: Iterable[str]) -> SetInfo:
         deleted, info, ids = 0, self.describe(name), texts(ids) or []
@@ -299,6 +307,7 @@ class Client:
     def _analyse(
         self, path: str, source: Source, ids: Texts, labels: Texts, fields: dict[str, Any]
     ) -> Report:
+        self._refuse_ambiguous(source)
         result = self._run(path, source, {"ids": texts(ids), "labels": texts(labels), **fields})
         if fields.get("coordinates", True):
             for projection in result["projections"]:
@@ -310,6 +319,19 @@ class Client:
                     if result["classes"]:
                         result["labels"] = [label or None for label in arrays["labels"].tolist()]
         return parsed(Report, result)
+
+    def _refuse_ambiguous(self, source: object, folders_too: bool = False) -> None:
+        """Text that is a set's name, and also a path that would do as the source."""
+        if not isinstance(source, str) or "/" in source or source in ("", ".", ".."):
+            return
+        if Path(source).is_file() or (folders_too and Path(source).is_dir()):
+            with suppress(ServiceError):  # there is no such set
+                self.describe(source)
+                kind = "folder" if Path(source).is_dir() else "file"
+                raise TruemapError(
+                    f"{source!r} is ambiguous: it is a {kind} here, and a stored set. "
+                    f"Write ./{source} for the {kind}, or {SET_MARK}{source} for the set."
+                )
 
     def _run(self, path: str, source: Source, fields: dict[str, Any]) -> dict[str, Any]:
         with uploads.body(source, fields) as content, progress_bar(self.progress) as watch:

@@ -1,5 +1,6 @@
 """HTTP with timeouts and safe retries, and seeing a job through to its end."""
 
+import ipaddress
 import logging
 import os
 import time
@@ -37,6 +38,8 @@ class Connection:
         self.url = url if "://" in url else f"http://{url}"
         self._retries = retries
         try:
+            if transport is None and _is_this_machine(httpx.URL(self.url).host):
+                transport = httpx.HTTPTransport()  # or httpx would send it all, key included, to HTTP_PROXY
             self._http = httpx.Client(
                 base_url=self.url,
                 timeout=httpx.Timeout(timeout, connect=5),
@@ -118,6 +121,13 @@ class Connection:
 
     def _shown_url(self) -> str:
         return str(self._http.base_url.copy_with(userinfo=b""))
+
+
+def _is_this_machine(host: str) -> bool:
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host)
+        return address.is_loopback or address.is_unspecified
+    return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
 def _authorization(api_key: str | None) -> dict[str, str]:

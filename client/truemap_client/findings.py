@@ -1,8 +1,11 @@
 """The results of checks and calibrations as typed objects. The service's `/docs` describe every field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
+from truemap_client.errors import TruemapError
+from truemap_client.lists import OwnNames
 from truemap_client.reports import Projection
 from truemap_client.results import ColumnsRead, FailedMesh, Interval
 from truemap_client.text import html_table, number, printable, table
@@ -88,6 +91,12 @@ class Dropped:
     matched: str
     similarity: float | None
     distance: float
+    label: str | None = None
+    matched_label: str | None = None
+
+    @property
+    def has_label_conflict(self) -> bool:
+        return bool(self.label and self.matched_label and self.label != self.matched_label)
 
 
 @dataclass(frozen=True)
@@ -134,9 +143,35 @@ class Check:
     audit: Audit | None
     reduction: Reduction | None
     notes: list[str]
+    id_prefix: str = ""
+    rerun: bool = False
+    undecided: list[str] = field(default_factory=list)
+    label_conflicts: int = 0
+    comparable: bool = True
+    files: dict[str, list[Path]] = field(default_factory=dict)
+    """For meshes, the paths to each file that was sent."""
 
     def __bool__(self) -> bool:
         return self.verdict == "pass"
+
+    def keep_list(self) -> list[str]:
+        """The paths, or the ids without their prefix, of all that must stay. Unread meshes are among them."""
+        kept = [*self.keep, *self.already_present, *(each.id for each in self.failed)]
+        return self._own_names().kept(kept, (each.id for each in self.drop))
+
+    def drop_list(self) -> list[str]:
+        """The paths, or the ids without their prefix, of what can be deleted."""
+        return self._own_names().of(each.id for each in self.drop)
+
+    def _own_names(self) -> OwnNames:
+        names = OwnNames(self.id_prefix, self.files)
+        if self.undecided:
+            raise TruemapError(
+                f"There is no list yet. The catalogue has {len(self.undecided)} of these rows with the same "
+                f"id and content: {', '.join(_some(names.of(self.undecided)))}. If they are the very same "
+                "items, give --same-id keep (same_id='keep'). If they are leaks, give --same-id drop."
+            )
+        return names
 
     def __repr__(self) -> str:
         lines = [self._title()]
@@ -155,6 +190,18 @@ class Check:
                 f"Drop {each.id}: {each.reason} of {each.matched} ({self._closeness(each)})"
                 for each in self.drop
             ]
+        )
+        if self.label_conflicts:
+            lines.append(f"{self.label_conflicts} of the rows to drop have another label than their match:")
+        lines += _some(
+            [
+                f"  {each.id} is {each.label!r}, but {each.matched} is {each.matched_label!r}"
+                for each in self.drop
+                if each.has_label_conflict
+            ]
+        )
+        lines += _some(
+            [f"Undecided {each}: the catalogue has this id and content" for each in self.undecided]
         )
         lines += _some([f"Failed {each.id}: {each.detail}" for each in self.failed])
         for title, matches in (("Duplicate", self.duplicates), ("Leak", self.leaks)):

@@ -35,6 +35,22 @@ def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
     return files
 
 
+def by_real_file(files: Mapping[str, Path]) -> dict[str, list[Path]]:
+    """One name for each file, with every path to it. A link is no copy: to delete its target loses both."""
+    names: dict[Path, list[str]] = {}
+    for name, path in files.items():
+        names.setdefault(path.resolve(), []).append(name)
+    for aliases in names.values():
+        aliases.sort(key=lambda name: files[name].absolute() != files[name].resolve())
+    return {aliases[0]: [files[name] for name in aliases] for aliases in names.values()}
+
+
+def common_folder(files: Mapping[str, Path]) -> str:
+    """The folder that the names are paths in, or nothing if there are several."""
+    folders = {os.path.abspath(path).removesuffix(name.removeprefix("./")) for name, path in files.items()}  # noqa: PTH100
+    return os.fsencode(folders.pop()).decode(errors="replace").rstrip("/") if len(folders) == 1 else ""
+
+
 def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
     found = {}
     for parent, folders, names in os.walk(folder, followlinks=True, onerror=_raise):

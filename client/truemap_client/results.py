@@ -52,6 +52,7 @@ class SetInfo:
     recipe: dict[str, Any] | None
     calibrated_similarity: float | None
     failed: list[FailedMesh]
+    model: str | None = None
     added: int = 0
     unchanged: int = 0
     replaced: int = 0
@@ -66,6 +67,7 @@ class Rows:
     labels: list[str | None] | None = field(repr=False)
     metric: str
     recipe: dict[str, Any] | None
+    model: str | None = None
 
 
 @dataclass(frozen=True)

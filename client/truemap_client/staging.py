@@ -1,14 +1,14 @@
 """Sets that exist only for the length of one check."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from truemap_client.errors import ServiceError, TruemapError
-from truemap_client.uploads import FILE_OPTIONS, VECTOR_SUFFIXES, Source, names_a_set
+from truemap_client.uploads import FILE_OPTIONS, VECTOR_SUFFIXES, Source, set_named
 
 if TYPE_CHECKING:
     from truemap_client.client import Client
@@ -16,15 +16,12 @@ if TYPE_CHECKING:
 
 @contextmanager
 def staged_meshes(
-    client: "Client", source: Any, against: str | None, may_be_missing: bool
-) -> Iterator[Source]:
-    """The source itself, or if it is meshes, a set of them made by the catalogue's recipe."""
-    if not _is_meshes(client, source):
-        yield source
-        return
+    client: "Client", files: Mapping[str, Path], against: str | None, may_be_missing: bool
+) -> Iterator[str]:
+    """A set of these meshes, made by the catalogue's recipe."""
     recipe = _recipe_of(client, against, may_be_missing) if against else {}
     with _temporary(client) as name:
-        client.embed(name, source, **{option: recipe.get(option) for option in ("model", "pose", "up_axis")})
+        client.embed(name, files, **{option: recipe.get(option) for option in ("model", "pose", "up_axis")})
         yield name
 
 
@@ -36,8 +33,8 @@ def staged_copy(
 
     Those of `options` that say how to read the source also apply to a copy in the same format.
     """
-    if names_a_set(copy):
-        yield str(copy)
+    if (name := set_named(copy)) is not None:
+        yield name
         return
     reading = {option: options.get(option) for option in FILE_OPTIONS}
     with ExitStack() as stack:
@@ -47,7 +44,7 @@ def staged_copy(
             client.put_set(name, vectors, **fields)
             return name
 
-        order = source if names_a_set(source) else stored(source, ids=ids, **reading)
+        order = set_named(source) or stored(source, ids=ids, **reading)
         yield stored(copy, ids_from=order, **(reading if _suffix(copy) == _suffix(source) else {}))
 
 
@@ -61,7 +58,7 @@ def _temporary(client: "Client") -> Iterator[str]:
             client.delete_set(name)
 
 
-def _is_meshes(client: "Client", source: Source) -> bool:
+def is_meshes(client: "Client", source: Source) -> bool:
     if isinstance(source, list | tuple):
         return bool(source) and isinstance(source[0], str | os.PathLike)
     if not isinstance(source, str | os.PathLike) or not (path := Path(source)).exists():
@@ -78,6 +75,8 @@ def _recipe_of(client: "Client", name: str, may_be_missing: bool) -> dict[str, A
     except ServiceError as error:
         if error.status == 404 and may_be_missing:
             return {}
+        if error.status == 404:
+            error.args = (f"{error} To start a new catalogue, give create_against (--create).",)
         raise
     if recipe is None:
         raise TruemapError(f"The set {name!r} has plain vectors, which cannot be compared with meshes.")

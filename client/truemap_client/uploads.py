@@ -20,23 +20,28 @@ Source = Vectors | str
 Texts = Iterable[Any] | None
 VECTOR_SUFFIXES = (".npy", ".npz", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
 FILE_OPTIONS = ("id_column", "label_column", "vector_columns", "header", "delimiter", "encoding", "metadata")
-PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding")
+PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding", "model", "folder")
+SET_MARK = "set:"
+"""Before a name, it says that a stored set is meant. No set's name has a colon."""
 BATCH_BYTES = 64 * 2**20
 
 
-def names_a_set(source: Source) -> bool:
-    """Text is a set's name unless it is a file, or could only be meant as one."""
-    return isinstance(source, str) and not (
-        Path(source).is_file() or "/" in source or source.lower().endswith(VECTOR_SUFFIXES)
-    )
+def set_named(source: Source) -> str | None:
+    """The stored set that `source` means. Text is a set's name unless it is a file, or could only be one."""
+    if not isinstance(source, str):
+        return None
+    if source.startswith(SET_MARK):
+        return source.removeprefix(SET_MARK)
+    is_file = Path(source).is_file() or "/" in source or source.lower().endswith(VECTOR_SUFFIXES)
+    return None if is_file else source
 
 
 @contextmanager
 def body(source: Source, fields: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The arguments for httpx that send a set's name or vectors, with those `fields` that are not None."""
     fields = given(fields)
-    if names_a_set(source):
-        yield {"content": to_json({"set": source, **fields})}
+    if (name := set_named(source)) is not None:
+        yield {"content": to_json({"set": name, **fields})}
         return
     with ExitStack() as stack:
         files = {"file": stack.enter_context(_vector_file(source))}

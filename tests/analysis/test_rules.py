@@ -63,8 +63,11 @@ def test_doubt_is_never_a_pass(value, interval, bounds, verdict):
         ),
         (CLEAN, {"projection": {"method": "pca"}, "require": {"seed_drift": {"max": 9}}}, "inconclusive"),
         (CLEAN, {"projection": {"method": "sammon"}, "require": {"seed_drift": {"max": 9}}}, "pass"),
+        (CLEAN, {"copy": CLEAN}, "pass"),
+        (CLEAN, {"copy": ONE_COPY}, "inconclusive"),
+        (CLEAN, {"catalogue": CLEAN[:1], "require": {"duplicate_rate": {"max": 1}}}, "fail"),
     ],
-    ids=range(17),
+    ids=range(20),
 )
 def test_verdicts(vectors, options, verdict):
     assert checked(vectors, min_similarity=0.999, **options)[0].verdict == verdict

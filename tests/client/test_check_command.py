@@ -26,6 +26,7 @@ def test_three_nights_and_a_rerun_leave_a_clean_and_whole_catalogue(truemap, cli
             0.98,
             "--id-prefix",
             f"{night}/",
+            "--create",
             "--add-survivors",
             "--keep-list",
             "keep.txt",
@@ -33,7 +34,7 @@ def test_three_nights_and_a_rerun_leave_a_clean_and_whole_catalogue(truemap, cli
         result = json.loads(
             truemap("check", f"{night}.npy", "--against", name, *flags, "--json", status=1).stdout
         )
-        listed = (tmp_path / "keep.txt").read_text().split()
+        listed = [f"{night}/{row}" for row in (tmp_path / "keep.txt").read_text().split()]
         assert kept.setdefault(night, listed) == listed
         assert not {dropped["id"] for dropped in result["drop"]} & set(client.rows(name).ids)
     catalogue = client.rows(name)
@@ -57,7 +58,7 @@ def test_a_mesh_batch_finds_a_turned_copy_and_leaves_no_set_behind(truemap, clie
     )
     assert client.renders(name, "sofa_0001.off").startswith(b"\x89PNG")
     (batch / "broken.obj").touch()
-    done = truemap(*command, "--require", "duplicate_rate<=0", status=3)
+    done = truemap(*command, "--require", "leak_rate<=1", status=3)
     assert "Failed broken.obj: The file is empty" in done.stdout
     assert (
         "INCONCLUSIVE: 0 rows" in truemap("check", "batch/broken.obj", "--min-similarity", 1, status=3).stdout

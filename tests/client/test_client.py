@@ -120,3 +120,13 @@ def test_errors_name_their_cause(client):
     ):
         lost.sets()
     assert "secret" not in str(failure.value)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_requests_to_this_machine_pass_no_proxy(service, monkeypatch, host):
+    for variable in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(variable, raising=False)
+    for variable in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+        monkeypatch.setenv(variable, f"http://127.0.0.1:{free_port()}")
+    with Client(f"http://{host}:{service.port}", retries=0) as client:
+        assert client.info()["threads"] >= 1

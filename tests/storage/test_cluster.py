@@ -1,10 +1,14 @@
 """Postgres and S3."""
 
+from contextlib import closing
+
 import pytest
+import sqlalchemy as sa
 
 from tests.service import free_port
 from tests.storage.rows import add_job, rows
 from truemap.contract.errors import InvalidInput, Unavailable
+from truemap.storage.postgres import Postgres
 from truemap.storage.roster import Worker
 from truemap.storage.store import Cluster, Store
 
@@ -49,3 +53,16 @@ def test_a_job_says_so_while_no_live_worker_serves_its_queue(cluster):
             store.roster.renew(Worker("ours", ["mesh"], "cpu"), seconds)
             assert store.jobs.get(job_id).progress.stage.startswith(stage)
         assert [store.roster.claim_sweep(60) for _ in range(2)] == [True, False]
+
+
+def test_the_urls_own_options_hold_and_we_send_none(servers, cluster):
+    """PgBouncer refuses a connection that has startup options."""
+    settings = sa.text(
+        "SELECT current_setting('search_path'), current_setting('idle_in_transaction_session_timeout')"
+    )
+    with Store(cluster) as store, store.database.engine.connect() as connection:
+        assert connection.connection.driver_connection.info.options == ""
+        connection.execute(sa.text("CREATE SCHEMA ours; COMMIT"))
+    url = sa.make_url(cluster.database_url).update_query_dict({"options": "-csearch_path=ours"})
+    with closing(Postgres(url.render_as_string(hide_password=False))) as database:
+        assert database.read(settings) == [("ours", "1min")]

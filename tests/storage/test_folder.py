@@ -1,6 +1,7 @@
 """SQLite and local files."""
 
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -71,6 +72,37 @@ def test_a_folder_is_refused_while_in_use_or_without_its_database(tmp_path):
     with pytest.raises(Unavailable, match="blobs but no"):
         Store(tmp_path)
     assert len(store.blobs.listing()) == 1
+
+
+@pytest.mark.parametrize("fault", ["empty", "no tables", "garbled", "no log"])
+def test_a_database_that_lacks_the_blobs_records_is_refused_and_nothing_is_lost(tmp_path, fault):
+    copy = tmp_path / "copy"
+    with Store(tmp_path / "data") as store:
+        store.sets.put("kept", rows({"a": 1}))
+        shutil.copytree(tmp_path / "data", copy, ignore=shutil.ignore_patterns("*-wal", "*-shm"))
+    if fault != "no log":
+        (copy / "in-use").unlink()
+        (copy / "truemap.sqlite").write_bytes(b"garbled" * 999 if fault == "garbled" else b"")
+    if fault == "no tables":
+        with closing(sqlite3.connect(copy / "truemap.sqlite")) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+    for _ in range(2):
+        with pytest.raises(Unavailable, match=r"Restore\s+that file"):
+            Store(copy)
+    assert len(list(copy.glob("blobs/segments/*"))) == 1
+
+
+def test_blobs_that_an_older_database_does_not_know_are_moved_aside_and_logged(tmp_path, caplog):
+    Store(tmp_path).close()
+    older = (tmp_path / "truemap.sqlite").read_bytes()
+    with Store(tmp_path) as store:
+        store.sets.put("newer", rows({"a": 1}))
+        [key] = store.blobs.listing()
+        content = store.blobs.get(key)
+    (tmp_path / "truemap.sqlite").write_bytes(older)
+    Store(tmp_path).close()
+    assert (tmp_path / "orphans" / key).read_bytes() == content
+    assert "moved 1 orphans" in caplog.text
 
 
 def test_a_folder_of_the_first_version_opens_and_one_of_a_later_version_is_refused(tmp_path):

@@ -15,6 +15,7 @@ from truemap.contract.errors import Conflict, NotFound, Problem, QueueFull, Unav
 from truemap.contract.meshes import Recipe, Subject
 from truemap.jobs.inputs import Inputs
 from truemap.storage import segments
+from truemap.storage.catalog import pending_revision
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.schema import metadata
 from truemap.tables.validation import upload_of
@@ -111,7 +112,7 @@ def test_a_writer_that_lost_the_lock_overwrites_nothing(store):
     stale = store.catalog.get("s")
     store.sets.append("s", rows({"b": 2}), "error")
     with pytest.raises(Unavailable, match="changed during this write"):
-        store.catalog.publish(stale, segments.Draft(store.blobs, stale.segments, stale.n), {})
+        store.catalog.publish(pending_revision(stale, segments.Draft(store.blobs, stale), {}))
     assert store.sets.read("s")[1].ids == ["a", "b"]
 
 

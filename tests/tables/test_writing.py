@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from tests.tables.files import read, rows
+from truemap.contract.sets import Origin
 from truemap.tables import writing
 from truemap.tables.validation import upload_of
 
@@ -17,9 +18,9 @@ TEXTS = st.text("'=+-@ \t\r\n,;|\"\\#07.eë[]\u2028\ufeff", min_size=1, max_size
 )
 WRITERS = {
     "csv": lambda table: b"".join(writing.set_as_csv(table)),
-    "json": lambda table: b"".join(writing.set_as_json(table, "cosine", None)),
-    "npz": lambda table: writing.set_as_npz(table, "cosine", None),
-    "parquet": lambda table: writing.set_as_parquet(table, "cosine", None),
+    "json": lambda table: b"".join(writing.set_as_json(table, Origin(metric="cosine"))),
+    "npz": lambda table: writing.set_as_npz(table, Origin(metric="cosine")),
+    "parquet": lambda table: writing.set_as_parquet(table, Origin(metric="cosine")),
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options
-from truemap_client.commands.console import save_page, say, show
+from truemap_client.commands.console import say, show
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
@@ -21,6 +21,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", help="a file of vectors; a mesh, or a folder or archive of them; or a stored set's name")
     add("--against", metavar="SET", help="the catalogue to look for leaks in")
+    add("--create", action="store_true", help="take the catalogue for empty if it does not exist yet")
+    add(
+        "--model",
+        metavar="NAME",
+        help="the model that made the vectors; another than the catalogue's is refused",
+    )
+    add(
+        "--same-id",
+        choices=["keep", "drop"],
+        help="a row that the catalogue has with the same id and content is that very item (keep) or a leak "
+        "(drop)",
+    )
     threshold = parser.add_mutually_exclusive_group().add_argument
     threshold(
         "--min-similarity",
@@ -69,37 +81,65 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--add-survivors",
         action="store_true",
-        help="add the kept rows to the catalogue, creating it if need be",
+        help="add the kept rows to the catalogue; a rerun of the batch then gets the same verdict",
     )
-    add("--keep-list", type=Path, metavar="FILE", help="write the ids to keep, one to a line")
+    add("--keep-list", type=Path, metavar="FILE", help="write the paths or ids to keep, one to a line")
+    add("--drop-list", type=Path, metavar="FILE", help="write the paths or ids to delete, one to a line")
     add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
     add("--html", type=Path, metavar="FILE", help="save the check as a page, which opens offline")
     add_column_arguments(parser)
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
-    for output in (options.keep_list, options.junit, options.html):
-        if output:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            # So that a run that fails does not leave an earlier run's answer behind.
-            if output.is_file() and not output.absolute().is_relative_to("/dev"):
-                output.resolve().unlink()
+    _clear([path for path in (options.keep_list, options.drop_list, options.junit, options.html) if path])
     fields = _fields(options)
     if options.add_survivors and not fields.get("against"):
         raise TruemapError("--add-survivors needs --against, the catalogue to add them to.")
     check = client.check(options.source, copy=options.copy, **fields)
-    keep_list = _keep_list(check) if options.keep_list else ""
+    try:
+        remarks = _act_on(check, client, options, fields.get("against", ""))
+    except (TruemapError, OSError):
+        if not check:  # PASS is printed only when the exit code is 0
+            show(check, options.json)
+        raise
     show(check, options.json)
-    if options.html:
-        save_page(client, check.job, options.html)
-    if options.add_survivors:
-        catalogue = client.add_survivors(fields["against"], check)
-        say(f"Added {catalogue.added} rows to {catalogue.name!r}, which now has {catalogue.n}.")
-    if options.keep_list:
-        options.keep_list.write_text(keep_list, encoding="utf-8")
-    if options.junit:
-        options.junit.write_bytes(junit(check))
+    for remark in remarks:
+        say(remark)
     return EXIT_CODES[check.verdict]
+
+
+def _clear(outputs: list[Path]) -> None:
+    """So that a run that fails does not leave an earlier run's answer behind."""
+    files = [path for path in outputs if not path.absolute().is_relative_to("/dev")]
+    if len({path.resolve() for path in files}) < len(files):
+        raise TruemapError("Two of the outputs have one path. Give each its own file.")
+    for path in files:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_file():
+            path.resolve().unlink()
+
+
+def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue: str) -> list[str]:
+    """Add the survivors and write the files, none of them before all are made. Returns remarks."""
+    files: dict[Path, bytes] = {}
+    remarks = []
+    if options.keep_list:
+        files[options.keep_list] = _lines(check.keep_list())
+    if options.drop_list:
+        files[options.drop_list] = _lines(check.drop_list())
+    if options.junit:
+        files[options.junit] = junit(check)
+    if options.html:
+        files[options.html] = client.page(check.job)
+        remarks.append(f"The page is {options.html}.")
+    if options.add_survivors and not check.comparable:
+        remarks.append(f"Added nothing to {catalogue!r}, since the batch comes from another model.")
+    elif options.add_survivors:
+        after = client.add_survivors(catalogue, check)
+        remarks.append(f"Added {after.added} rows to {after.name!r}, which now has {after.n}.")
+    for path, content in files.items():
+        path.write_bytes(content)
+    return remarks
 
 
 def rule(text: str) -> tuple[str, str, float]:
@@ -110,7 +150,9 @@ def rule(text: str) -> tuple[str, str, float]:
 
 def _fields(options: argparse.Namespace) -> dict[str, Any]:
     fields = _read_rules(options.rules) if options.rules else {}
-    flags = {name: getattr(options, name) for name in ("against", "metric", "k", "id_prefix")}
+    flags = {
+        name: getattr(options, name) for name in ("against", "metric", "k", "id_prefix", "model", "same_id")
+    }
     flags["projection"] = options.method
     flags["reduction"] = options.reduction and dict(
         zip(("recall", "precision"), options.reduction, strict=True)
@@ -125,7 +167,8 @@ def _fields(options: argparse.Namespace) -> dict[str, Any]:
         }
     for measure, side, bound in options.require:
         fields.setdefault("require", {}).setdefault(measure, {})[side] = bound
-    return fields | ({"create_against": True} if options.add_survivors else {})
+    switches = {"create_against": options.create, "allow_rerun": options.add_survivors}
+    return fields | {name: True for name, given in switches.items() if given}
 
 
 def _read_rules(path: Path) -> dict[str, Any]:
@@ -143,12 +186,8 @@ def _read_rules(path: Path) -> dict[str, Any]:
     return fields
 
 
-def _keep_list(check: Check) -> str:
-    """Rows already in the catalogue are listed too, so that a second run gives the same list."""
-    ids = [*check.keep, *check.already_present]
-    for row_id in ids:
-        if row_id.splitlines() != [row_id]:
-            raise TruemapError(
-                f"The id {row_id!r} has a line break, so it cannot go in a keep list. Use --json."
-            )
-    return "".join(f"{row_id}\n" for row_id in ids)
+def _lines(names: list[str]) -> bytes:
+    for name in names:
+        if name.splitlines() != [name]:
+            raise TruemapError(f"The id {name!r} has a line break, so it cannot go in a list. Use --json.")
+    return "".join(f"{name}\n" for name in names).encode(errors="surrogateescape")

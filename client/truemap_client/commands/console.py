@@ -23,11 +23,13 @@ def numbers(text: str) -> list[float]:
 
 
 def print_json(result: Any) -> None:
-    print(
-        json.dumps(
-            result, default=lambda value: value.tolist() if hasattr(value, "tolist") else asdict(value)
-        )
-    )
+    print(json.dumps(result, default=_plain))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else asdict(value)
 
 
 def show(result: object, as_json: bool) -> None:

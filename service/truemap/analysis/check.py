@@ -6,8 +6,9 @@ from typing import get_args
 from truemap.analysis.auditing import audit, smallest_pca
 from truemap.analysis.details import Details
 from truemap.analysis.listing import Listings
+from truemap.analysis.presence import Presence
 from truemap.analysis.report import report
-from truemap.analysis.rules import apply_rules, overall
+from truemap.analysis.rules import Measures, Rate, apply_rules, overall
 from truemap.analysis.screening import Catalogue, Screen, Screening
 from truemap.contract.checks import CheckOptions, LayoutMeasure, Measure
 from truemap.contract.entries import SetEntry
@@ -20,7 +21,11 @@ from truemap.space.compiled import single_threaded_blas
 from truemap.tables.pairs import PairTable
 from truemap.tables.table import Table
 
-FINDINGS: dict[Measure, str] = {"duplicate_rate": "duplicates", "leak_rate": "leaks"}
+OTHER_MODEL = (
+    "The batch evidently comes from another model than the catalogue, so a leak would not show: one of the "
+    "two varies along a direction in which the other never does. Embed both with one model. If you did, "
+    "give both the same name as `model`."
+)
 
 
 def check(
@@ -38,11 +43,12 @@ def check(
     limit = Limit.of(threshold) if threshold and len(table) else None
     screening, projection, audited, reduction, notes = Screening(keep=batch.ids), None, None, None, []
     reported = None
+    presence = Presence(table, options)
     searching = 0.4 if options.projection or options.reduction else 1.0
     with single_threaded_blas():
         if limit:
             batch.check_metric("cosine" if limit.by_similarity else origin.metric)
-            screening = Screen(batch, origin.metric, limit, listings).run(
+            screening = Screen(batch, origin.metric, limit, listings, presence).run(
                 catalogue, span(progress, 0, searching)
             )
         elif not threshold:
@@ -72,8 +78,13 @@ def check(
                     if screening.duplicates and screening.duplicates.n_pairs
                     else "There are no duplicate pairs for a reduction to keep."
                 )
-    measures = _rates(screening, len(table), len(origin.failed)) | _layout_measures(projection, audited)
+    measures: Measures = {
+        **_rates(screening, len(table), len(origin.failed)),
+        **_layout_measures(projection, audited),
+    }
     rules = apply_rules(options.rules(), measures)
+    if audited and isinstance(options.projection, SetEntry):
+        rules += _doubts_about_the_copy(audited, options)
     result = Check(
         verdict=overall(rules),
         rules=rules,
@@ -87,8 +98,17 @@ def check(
         projection=projection,
         audit=audited,
         reduction=reduction,
-        notes=notes + _unjudged(rules, measures, audited),
-        **vars(screening),
+        id_prefix=options.id_prefix,
+        keep=screening.keep,
+        drop=screening.drop,
+        already_present=screening.already_present,
+        rerun=bool(presence.rerun),
+        undecided=[batch.ids[row] for row in sorted(presence.undecided())],
+        label_conflicts=sum(dropped.has_label_conflict for dropped in screening.drop),
+        comparable=screening.comparable,
+        duplicates=screening.duplicates,
+        leaks=screening.leaks,
+        notes=notes + _presence_notes(presence, options) + _unjudged(rules, measures, audited),
     )
     return result, listings.tables, reported
 
@@ -97,14 +117,46 @@ def _count_distinct(table: Table) -> int:
     return len(Copies.among(table.vectors).first_rows)
 
 
-def _unjudged(rules: list[Rule], measures: Mapping[Measure, Estimate], audited: Audit | None) -> list[str]:
+def _doubts_about_the_copy(audited: Audit, options: CheckOptions) -> list[Rule]:
+    """A copy that goes wrong does not pass just because no rule speaks of it."""
+    lost = audited.lost.n_pairs
+    invented = audited.invented.n_pairs
+    if not (lost or invented) or options.require.keys() & set(get_args(LayoutMeasure)):
+        return []
+    detail = (
+        f"The copy loses {lost:,} duplicate pairs and invents {invented:,}. Rules on duplicate_recall and "
+        "duplicate_precision can allow that."
+    )
+    measure: Measure = "duplicate_recall" if lost else "duplicate_precision"
+    estimate = audited.recall if lost else audited.precision
+    return [Rule(measure=measure, min=1, verdict="inconclusive", detail=detail, **dict(estimate))]
+
+
+def _presence_notes(presence: Presence, options: CheckOptions) -> list[str]:
+    notes = []
+    if presence.rerun:
+        allowed = options.allow_rerun or options.same_id == "keep"
+        notes.append(
+            f"This is a rerun: an earlier run of this batch added {len(presence.rerun):,} of its rows to the "
+            "catalogue. They are not dropped, and not added again. "
+            + ("They do not count as leaks." if allowed else "They count as leaks, unless you allow reruns.")
+        )
+    if undecided := presence.undecided():
+        notes.append(
+            f"The catalogue has {len(undecided):,} of these rows with the same id and content. Each could "
+            "be a leak or the very same item, so none is dropped until same_id says keep or drop."
+        )
+    return notes
+
+
+def _unjudged(rules: list[Rule], measures: Measures, audited: Audit | None) -> list[str]:
     """Notes on what was found, but has no part in the verdict."""
     judged = {rule.measure for rule in rules}
-    notes = [
-        f"There are {found}, but no rule on {measure}, so they do not affect the verdict."
-        for measure, found in FINDINGS.items()
-        if measures[measure].value and measure not in judged
-    ]
+    notes = []
+    if measures["duplicate_rate"].value and "duplicate_rate" not in judged:
+        notes.append(
+            "There are duplicates, but no rule on duplicate_rate, so they do not affect the verdict."
+        )
     if audited and not judged.intersection(get_args(LayoutMeasure)):
         notes.append(
             "The verdict is of the original vectors alone. To judge the copy or the plot, require "
@@ -120,13 +172,13 @@ def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:
     return limit if isinstance(options.projection, SetEntry) else None
 
 
-def _rates(screening: Screening, n: int, failed: int) -> dict[Measure, Estimate]:
+def _rates(screening: Screening, n: int, failed: int) -> dict[Measure, Rate]:
     duplicates = sum(dropped.reason == "duplicate" for dropped in screening.drop)
-    leaks = n - len(screening.keep) - duplicates
+    doubt = None if screening.comparable else OTHER_MODEL
     return {
-        "duplicate_rate": Estimate(value=duplicates / n if n else None),
-        "leak_rate": Estimate(value=leaks / n if n else None),
-        "failure_rate": Estimate(value=failed / (n + failed) if n + failed else None),
+        "duplicate_rate": Rate(duplicates, n, "rows are duplicates"),
+        "leak_rate": Rate(screening.n_leaks, n, "rows match the catalogue", doubt),
+        "failure_rate": Rate(failed, n + failed, "meshes could not be read"),
     }
 
 

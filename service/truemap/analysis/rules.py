@@ -1,6 +1,7 @@
 """From measures to a verdict. Doubt is never a pass."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from truemap.contract.checks import Bounds, Measure
 from truemap.contract.findings import Estimate, Rule, Verdict
@@ -15,16 +16,36 @@ UNDEFINED: dict[Measure, str] = {
 }
 
 
-def apply_rules(required: Mapping[Measure, Bounds], measures: Mapping[Measure, Estimate]) -> list[Rule]:
+class Rate(NamedTuple):
+    """A measure that is counted, such as 4 of 13 "rows are duplicates"."""
+
+    part: int
+    whole: int
+    what: str
+    doubt: str | None = None
+    """Why the true count may be higher."""
+
+    @property
+    def value(self) -> float | None:
+        return self.part / self.whole if self.whole else None
+
+    def __str__(self) -> str:
+        return f"{self.part:,} of {self.whole:,} {self.what}"
+
+
+Measures = Mapping[Measure, Estimate | Rate]
+
+
+def apply_rules(required: Mapping[Measure, Bounds], measures: Measures) -> list[Rule]:
     rules = [
         _rule(measure, bounds, measures.get(measure, Estimate(value=None)))
         for measure, bounds in required.items()
     ]
-    failure_rate = measures["failure_rate"].value
-    if failure_rate and ("failure_rate" not in required or required["failure_rate"].max is None):
-        detail = "Some meshes could not be embedded or checked. A rule on failure_rate can allow that."
+    failures = measures["failure_rate"]
+    if failures.value and ("failure_rate" not in required or required["failure_rate"].max is None):
+        detail = f"{failures}, so they were not checked. A rule on failure_rate can allow that."
         rules.append(
-            Rule(measure="failure_rate", value=failure_rate, max=0, verdict="inconclusive", detail=detail)
+            Rule(measure="failure_rate", value=failures.value, max=0, verdict="inconclusive", detail=detail)
         )
     return rules
 
@@ -34,30 +55,44 @@ def overall(rules: list[Rule]) -> Verdict:
     return "fail" if "fail" in verdicts else "inconclusive" if "inconclusive" in verdicts else "pass"
 
 
-def _rule(measure: Measure, bounds: Bounds, estimate: Estimate) -> Rule:
-    verdict, detail = _judge(measure, bounds, estimate)
+def _rule(measure: Measure, bounds: Bounds, measured: Estimate | Rate) -> Rule:
+    estimate = Estimate(value=measured.value) if isinstance(measured, Rate) else measured
+    verdict = _verdict(bounds, estimate)
+    if estimate.value is None:
+        detail = f"It is undefined: {UNDEFINED.get(measure, 'see the notes of the projection')}."
+    elif isinstance(measured, Rate) and measured.doubt and verdict == "pass":
+        verdict = "inconclusive"
+        detail = measured.doubt
+    elif isinstance(measured, Rate):
+        detail = _counted(measured, bounds)
+    else:
+        detail = _estimated(estimate, bounds, verdict)
     return Rule(measure=measure, verdict=verdict, detail=detail, **dict(bounds), **dict(estimate))
 
 
-def _judge(measure: Measure, bounds: Bounds, estimate: Estimate) -> tuple[Verdict, str]:
+def _verdict(bounds: Bounds, estimate: Estimate) -> Verdict:
     if estimate.value is None:
-        return (
-            "inconclusive",
-            f"It is undefined: {UNDEFINED.get(measure, 'see the notes of the projection')}.",
-        )
+        return "inconclusive"
     low, high = estimate.interval or (estimate.value, estimate.value)
-    value = f"{estimate.value:.4g}" + (
-        f" (95% interval {low:.3g} to {high:.3g})" if estimate.interval else ""
-    )
-    if bounds.min is not None and high < bounds.min:
-        return "fail", f"{value} is below {bounds.min:g}."
-    if bounds.max is not None and low > bounds.max:
-        return "fail", f"{value} is above {bounds.max:g}."
-    wanted = " and ".join(
-        f"{words} {bound:g}"
-        for words, bound in (("at least", bounds.min), ("at most", bounds.max))
-        if bound is not None
-    )
-    if (bounds.min is not None and low < bounds.min) or (bounds.max is not None and high > bounds.max):
-        return "inconclusive", f"{value} may or may not be {wanted}. A larger batch would tell."
-    return "pass", f"{value} is {wanted}."
+    least = low if bounds.min is None else bounds.min
+    most = high if bounds.max is None else bounds.max
+    if high < least or low > most:
+        return "fail"
+    return "pass" if least <= low and high <= most else "inconclusive"
+
+
+def _counted(rate: Rate, bounds: Bounds) -> str:
+    if bounds == Bounds(max=0):
+        return f"{rate}, and the rule allows none."
+    return f"{rate} ({rate.value:.4g}), and the rule asks for {_wanted(bounds)}."
+
+
+def _estimated(estimate: Estimate, bounds: Bounds, verdict: Verdict) -> str:
+    interval = " (95% interval {:.3g} to {:.3g})".format(*estimate.interval) if estimate.interval else ""
+    advice = " A larger batch would tell whether that holds." if verdict == "inconclusive" else ""
+    return f"It is {estimate.value:.4g}{interval}, and the rule asks for {_wanted(bounds)}.{advice}"
+
+
+def _wanted(bounds: Bounds) -> str:
+    sides = {"at least": bounds.min, "at most": bounds.max}
+    return " and ".join(f"{words} {bound:g}" for words, bound in sides.items() if bound is not None)

@@ -6,15 +6,20 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from truemap.analysis.listing import Listings
+from truemap.analysis.presence import Presence
 from truemap.contract.arrays import Floats
 from truemap.contract.findings import Dropped, Duplicates, Group, Matches
 from truemap.contract.progress import Progress, span
 from truemap.contract.sets import Metric
+from truemap.duplicates.foreign import from_different_models, sample_size
 from truemap.duplicates.groups import BestMatch, Selection, weakest_pair
 from truemap.duplicates.search import Search
 from truemap.duplicates.tally import Tally, ladder_around, reach_past
-from truemap.duplicates.vectors import Copies, Limit, Vectors
+from truemap.duplicates.vectors import Copies, Limit, Pairs, Vectors
 from truemap.tables.table import Table
+
+SAME_MODEL_SIMILARITY = 0.95
+"""No two models give vectors that are this alike."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,8 @@ class Catalogue:
 
     n: int
     pieces: Iterable[Table]
-    stored_prefix: str = ""
-    """What the batch's ids begin with here, if an earlier run added its rows."""
+    same_model: bool = False
+    """Whether it is known to come from the batch's model."""
 
 
 @dataclass
@@ -34,46 +39,79 @@ class Screening:
     already_present: list[str] = field(default_factory=list)
     duplicates: Duplicates | None = None
     leaks: Matches | None = None
+    n_leaks: int = 0
+    """Rows that count as leaks, dropped or not."""
+    comparable: bool = True
 
 
 class Screen:
-    def __init__(self, table: Table, metric: Metric, limit: Limit, listings: Listings) -> None:
-        self._table, self._limit, self._listings = table, limit, listings
+    def __init__(
+        self, table: Table, metric: Metric, limit: Limit, listings: Listings, presence: Presence
+    ) -> None:
+        self._table = table
+        self._limit = limit
+        self._listings = listings
+        self._presence = presence
         self._copies = Copies.among(table.vectors)
         self._vectors = self._copies.vectors(table.vectors, metric)
         self._ladder: Floats = ladder_around(limit, self._vectors)
         self._search = Search(self._vectors, limit.at(self._ladder[-1]))
         self._leak = BestMatch(len(self._vectors), limit)
+        self._own_match = BestMatch(len(self._vectors), limit)
+        """Matches with rows that the catalogue has of this very batch. Their `b` is the batch's row."""
         self._catalogue_ids: dict[int, list[str]] = {}
-        self._present: set[str] = set()
+        self._catalogue_labels: dict[int, str | None] = {}
+        self._catalogue_sample: list[Floats] = []
 
     def run(self, catalogue: Catalogue | None, progress: Progress) -> Screening:
+        result = Screening()
         share = catalogue.n / (catalogue.n + len(self._table) / 2) if catalogue else 0
-        result = Screening(leaks=self._find_leaks(catalogue, span(progress, 0, share)) if catalogue else None)
-        selection = Selection(self._leak.found(), self._limit)
+        if catalogue:
+            result.leaks = self._find_leaks(catalogue, span(progress, 0, share))
+            result.comparable = catalogue.same_model or not self._is_foreign()
+        selection = Selection(self._leak.found() | self._own_match.found(), self._limit)
         result.duplicates = self._find_duplicates(selection, span(progress, share, 1))
         self._decide(selection, result)
         return result
 
     def _find_leaks(self, catalogue: Catalogue, progress: Progress) -> Matches:
-        tally, positions, offset = Tally(self._limit, self._ladder), self._table.positions(), 0
+        tally = Tally(self._limit, self._ladder)
+        offset = 0
         for piece in catalogue.pieces:
             other = Vectors(piece.vectors, self._vectors.metric)
             if not offset:
                 self._search.limit = reach_past(self._limit, self._ladder, self._vectors, other, catalogue.n)
+            if offset < sample_size(piece.dim):
+                self._catalogue_sample.append(piece.vectors)
             for pairs in self._search.against(other):
                 progress("leaks", offset / catalogue.n)
+                pairs = self._without_own_rows(pairs, piece)
                 for row in np.unique(pairs["b"]).tolist():
-                    row_id = piece.ids[row]
-                    self._catalogue_ids[offset + row] = [row_id]
-                    own = positions.get(row_id, positions.get(row_id.removeprefix(catalogue.stored_prefix)))
-                    if own is not None and np.array_equal(piece.vectors[row], self._table.vectors[own]):
-                        self._present.add(self._table.ids[own])
+                    self._catalogue_ids[offset + row] = [piece.ids[row]]
+                    self._catalogue_labels[offset + row] = piece.labels[row]
                 pairs["b"] += offset
                 matches = tally.add(pairs, self._copies.sizes[pairs["a"]])
                 self._leak.offer(matches["a"], matches)
             offset += len(piece)
         return Matches(**self._listings.matches("leaks", self._copies, tally, self._catalogue_ids))
+
+    def _without_own_rows(self, pairs: Pairs, piece: Table) -> Pairs:
+        """Set aside the matches with catalogue rows that are the batch's own, since those are no leaks."""
+        matching = self._limit.gaps(pairs) <= self._limit.gap
+        own_row = np.full(len(piece), -1)
+        for stored in np.unique(pairs["b"][matching]).tolist():
+            if (row := self._presence.recognize(piece, stored)) is not None:
+                own_row[stored] = row
+        is_own = matching & (own_row[pairs["b"]] >= 0)
+        own = pairs[is_own]
+        own["b"] = own_row[own["b"]]
+        self._own_match.offer(own["a"], own)
+        return pairs[~is_own]
+
+    def _is_foreign(self) -> bool:
+        if not self._catalogue_sample or (self._leak.pairs["similarity"] >= SAME_MODEL_SIMILARITY).any():
+            return False
+        return from_different_models(self._vectors.rows, np.concatenate(self._catalogue_sample))
 
     def _find_duplicates(self, selection: Selection, progress: Progress) -> Duplicates:
         tally, inner = Tally(self._limit, self._ladder), self._copies.inner_pairs(self._vectors)
@@ -109,26 +147,41 @@ class Screen:
         ]
 
     def _decide(self, selection: Selection, result: Screening) -> None:
-        ids, first_rows, leaked = self._table.ids, self._copies.first_rows, self._leak.found()
+        ids = self._table.ids
         # The later rows at a kept point match its first row.
-        matches, repeated = selection.kept_match.pairs, self._copies.inner_pairs(self._vectors)
+        repeated = self._copies.inner_pairs(self._vectors)
         repeated = repeated[selection.kept[repeated["a"]]]
-        matches[repeated["a"]] = repeated
+        selection.kept_match.pairs[repeated["a"]] = repeated
         is_kept = np.zeros(len(ids), bool)
-        is_kept[first_rows[selection.kept]] = True
+        is_kept[self._copies.first_rows[selection.kept]] = True
         result.keep = [ids[row] for row in np.flatnonzero(is_kept).tolist()]
+        result.n_leaks = int(self._copies.sizes[self._leak.found()].sum())
+        present = self._presence.present()
         for row in np.flatnonzero(~is_kept).tolist():
-            point = self._copies.point_of_row[row]
-            if ids[row] in self._present:
+            if row in present:
                 result.already_present.append(ids[row])
-                continue
-            a, b, similarity, distance = (self._leak.pairs if leaked[point] else matches)[point].item()
-            result.drop.append(
-                Dropped(
-                    id=ids[row],
-                    reason="leak" if leaked[point] else "duplicate",
-                    matched=self._catalogue_ids[b][0] if leaked[point] else ids[first_rows[a]],
-                    similarity=None if np.isnan(similarity) else similarity,
-                    distance=distance,
-                )
-            )
+            else:
+                result.drop.append(self._dropped(row, selection))
+
+    def _dropped(self, row: int, selection: Selection) -> Dropped:
+        point = self._copies.point_of_row[row]
+        is_leak = self._leak.has(point)
+        if is_leak:
+            pair = self._leak.pairs[point]
+            [matched] = self._catalogue_ids[pair["b"]]
+            matched_label = self._catalogue_labels[pair["b"]]
+        else:
+            is_own = self._own_match.has(point)
+            pair = (self._own_match if is_own else selection.kept_match).pairs[point]
+            survivor = pair["b"] if is_own else self._copies.first_rows[pair["a"]]
+            matched = self._table.ids[survivor]
+            matched_label = self._table.labels[survivor]
+        return Dropped(
+            id=self._table.ids[row],
+            reason="leak" if is_leak else "duplicate",
+            matched=matched,
+            similarity=None if np.isnan(pair["similarity"]) else pair["similarity"],
+            distance=pair["distance"],
+            label=self._table.labels[row],
+            matched_label=matched_label,
+        )

@@ -25,9 +25,10 @@ from truemap.tables.json_text import parse_document
 from truemap.tables.reading import NamedFile, read_vector_file
 from truemap.tables.table import Upload
 from truemap.tables.validation import upload_of
+from truemap.tables.writing import SET_FIELDS
 
 T = TypeVar("T")
-TEXT_FIELDS = ("set", "against", "from_check", "id_prefix", "ids_from", "encoding")
+TEXT_FIELDS = ("set", "against", "from_check", "id_prefix", "ids_from", "encoding", "model", "folder")
 FILE_PARTS = ("file", "metadata")
 
 
@@ -81,7 +82,7 @@ class Sent:
 
 
 def upload_in(body: Rows | Source) -> Upload:
-    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe, body.columns)
+    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe, body.columns, body.model)
 
 
 def source_in(body: Source) -> str | Upload:
@@ -90,7 +91,7 @@ def source_in(body: Source) -> str | Upload:
         raise InvalidInput("Give exactly one of 'set', 'vectors' and a multipart part 'file'.")
     if body.set is None:
         return upload_in(body)
-    if stray := [name for name in ("ids", "labels", "metric", "recipe") if getattr(body, name) is not None]:
+    if stray := [name for name in ("ids", "labels", *sorted(SET_FIELDS)) if getattr(body, name) is not None]:
         raise InvalidInput(
             f"A stored set has its own {stray[0]}. Leave '{stray[0]}' out, or send the vectors."
         )

@@ -35,7 +35,7 @@ def list_sets(services: Context, cursor: Cursor = None, limit: Limit = 100) -> S
 
 @router.put("/{name}", openapi_extra=openapi.body(REPLACEMENT))
 def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
-    """Create a set, or replace it whole."""
+    """Create a set, or replace all its rows. It keeps its metric and its model, unless others are given."""
     rows, sets = sent.parse(REPLACEMENT), services.store.sets
     upload = upload_in(rows)
     if rows.ids_from and not upload.has_ids:
@@ -82,16 +82,16 @@ def read_rows(
 ) -> Response:
     """Read the rows exactly as they were sent. Each format can be sent back as it is.
 
-    A CSV has no place for the metric or the recipe.
+    A CSV has no place for the metric, the model or the recipe.
     """
     stored, table = services.store.sets.read(name)
     if file_format == "json":
-        chunks = set_as_json(table, stored.metric, stored.recipe)
+        chunks = set_as_json(table, stored)
         return StreamingResponse(chunks, media_type="application/json")
     if file_format == "csv":
         return StreamingResponse(set_as_csv(table), media_type=MEDIA_TYPES["csv"])
     write = set_as_npz if file_format == "npz" else set_as_parquet
-    return Response(write(table, stored.metric, stored.recipe), media_type=MEDIA_TYPES[file_format])
+    return Response(write(table, stored), media_type=MEDIA_TYPES[file_format])
 
 
 @router.delete("/{name}/vectors")

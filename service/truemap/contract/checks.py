@@ -1,6 +1,6 @@
 """Requests for checks and calibrations."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -86,6 +86,14 @@ class CheckOptions(Threshold):
     """Take `against` for empty if it does not exist yet, as on a pipeline's first run."""
     id_prefix: str = Field(default="", max_length=256)
     """Put before every id of the batch, in the result and in the catalogue."""
+    same_id: Literal["keep", "drop"] | None = None
+    """What a row is that the catalogue has with the same id and content: the very same item (`keep`), or a
+    leak (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in `drop`."""
+    allow_rerun: bool = False
+    """Do not count as leaks the rows that an earlier run of this same batch added to the catalogue."""
+    folder: str | None = Field(default=None, max_length=4096)
+    """For meshes, the folder that their ids are paths in. It shows that `a.stl` in `parts/chair` has the
+    same id as the catalogue's `chair/a.stl`."""
     projection: Entry | None = None
     """A layout or another set to score, and to audit for the duplicates that it loses and invents."""
     copy_threshold: Threshold | None = None
@@ -95,7 +103,8 @@ class CheckOptions(Threshold):
     reduction: ReductionGoal | None = None
     """Also find the fewest PCA dimensions that keep the duplicates this well."""
     require: dict[Measure, Bounds] = Field(default_factory=dict)
-    """The rules. Without any but `failure_rate`, there must be no duplicates and no leaks."""
+    """The rules. By default there must be no duplicates and no leaks, and a rule replaces the default for its
+    own measure alone. If all the rules are about `projection`, the batch's duplicates are not judged."""
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
@@ -104,12 +113,13 @@ class CheckOptions(Threshold):
         return self
 
     def rules(self) -> dict[Measure, Bounds]:
-        measures: list[Measure] = ["duplicate_rate", "leak_rate"] if self.against else ["duplicate_rate"]
-        # Allowing some failed meshes must not switch the gate off.
-        only_allows_failures = self.require.keys() == {"failure_rate"} and self.given()
-        if self.require and not only_allows_failures:
-            return self.require
-        return {**{measure: Bounds(max=0) for measure in measures}, **self.require}
+        defaults: dict[Measure, Bounds] = {}
+        only_about_the_projection = self.require and set(self.require) <= set(get_args(LayoutMeasure))
+        if not only_about_the_projection:
+            defaults["duplicate_rate"] = Bounds(max=0)
+        if self.against:
+            defaults["leak_rate"] = Bounds(max=0)
+        return defaults | self.require
 
     def needs_a_threshold(self) -> bool:
         return bool(NEED_A_THRESHOLD & self.rules().keys() or self.reduction)

@@ -41,7 +41,19 @@ class TruemapError(Exception):
             return DiskFull()
         if isinstance(error, MemoryError):
             return cls("The service ran out of memory. Send less at a time, or give it more.")
-        return cls(f"{type(error).__name__}: {str(error)[:300]} (the service's log has the details)")
+        # An OSError's own text has the server's paths.
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)[:300]
+        return cls(f"{type(error).__name__}: {cause} (the service's log has the details)")
+
+
+class Damaged(TruemapError):
+    """Something that the service stored is missing, or is not what it wrote."""
+
+    @classmethod
+    def of(cls, subject: str, remedy: str) -> "Damaged":
+        return cls(
+            f"{subject} is damaged in the service's storage. Restore the storage from a backup, or {remedy}."
+        )
 
 
 class NotFound(TruemapError):

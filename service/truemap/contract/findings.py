@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from truemap.contract.checks import Measure, Threshold
 from truemap.contract.meshes import Change, FailedMesh
 from truemap.contract.reports import Interval, Projection
@@ -28,7 +30,11 @@ class Rule(Estimate):
     """One rule and its outcome."""
 
     model_config = example(
-        measure="duplicate_rate", value=0.02, max=0.01, verdict="fail", detail="0.02 is above 0.01."
+        measure="duplicate_rate",
+        value=0.02,
+        max=0.01,
+        verdict="fail",
+        detail="2 of 100 rows are duplicates (0.02), and the rule allows at most 0.01.",
     )
 
     measure: Measure
@@ -132,6 +138,14 @@ class Dropped(Schema):
     """Their cosine, or null if either vector is zero."""
     distance: float
     """Their distance, in the set's metric."""
+    label: str | None = None
+    """The row's label."""
+    matched_label: str | None = None
+    """The label of the row that it matches."""
+
+    @property
+    def has_label_conflict(self) -> bool:
+        return bool(self.label and self.matched_label and self.label != self.matched_label)
 
 
 class Agreement(Schema):
@@ -202,12 +216,22 @@ class Check(Schema):
     """For a file with columns, how it was read."""
     threshold: Threshold | None = None
     """The threshold used. Null if none was given or needed, and then nothing was searched or dropped."""
+    id_prefix: str = ""
+    """What was put before each of the batch's ids here."""
     keep: list[str]
     """Rows that match neither the catalogue nor a kept row before them."""
     drop: list[Dropped]
     """Rows that do."""
     already_present: list[str]
-    """Rows whose id and vector are both in the catalogue. They count as leaks, but are never dropped."""
+    """Rows that are themselves in the catalogue, or may be. They are not dropped, and not added again."""
+    rerun: bool = False
+    """Whether an earlier run of this same batch added rows to the catalogue, under any `id_prefix`."""
+    undecided: list[str] = Field(default_factory=list)
+    """Those of `already_present` that could also be leaks. The request's `same_id` says which they are."""
+    label_conflicts: int = 0
+    """How many rows in `drop` have another label than the row that they match."""
+    comparable: bool = True
+    """False if the batch evidently comes from another model than the catalogue, so no leak could show."""
     failed: list[FailedMesh]
     """Meshes of the batch that could not be embedded."""
     duplicates: Duplicates | None = None

@@ -71,10 +71,6 @@ class Recipe(Schema):
         return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"
 
 
-def describe(recipe: Recipe | None) -> str:
-    return f"the recipe ({recipe})" if recipe else "no mesh recipe"
-
-
 class Subject(NamedTuple):
     """What is rendered: a stored mesh file, or a copy of it with a seeded change."""
 

@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, InstanceOf, SkipValidation, StrictInt, StrictStr
+from pydantic import (
+    BeforeValidator,
+    Field,
+    InstanceOf,
+    SkipValidation,
+    StrictInt,
+    StrictStr,
+    StringConstraints,
+)
 from pydantic.json_schema import SkipJsonSchema
 
 from truemap.contract.meshes import FailedMesh, Recipe, RecipeOptions
@@ -14,6 +22,9 @@ Metric = Literal["euclidean", "cosine"]
 OnConflict = Literal["error", "replace"]
 NAME_PATTERN = r"^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$"
 SetName = Annotated[str, Field(pattern=NAME_PATTERN, max_length=128)]
+ModelLabel = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=256, pattern=r"^[^\x00-\x1f]*$")
+]
 
 # `tables` checks these in bulk, which is far quicker and names the row and the column at fault.
 Matrix = SkipValidation[list[list[float]]]
@@ -37,7 +48,7 @@ class FileOptions(Schema):
     """How to read a table that is sent as the part `file`. Without a header, columns are named 0, 1, 2..."""
 
     id_column: NameOrNone | None = None
-    """The column of ids, or false if there is none. The default is one named `id`, or else a saved index."""
+    """The column of ids, or false if there is none. The default is `id`, a saved index or a key column."""
     label_column: NameOrNone | None = None
     """The column of labels, or false if there is none. The default is one named `label` or `class`."""
     vector_columns: ColumnName | Annotated[list[ColumnName], Field(min_length=1)] | None = None
@@ -81,6 +92,8 @@ class Columns(Schema):
     """`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to `euclidean`."""
     recipe: Recipe | None = None
     """For vectors of meshes, how they were made."""
+    model: ModelLabel | None = None
+    """Your name for the model that made the vectors. Vectors of different models are never compared."""
     columns: SkipJsonSchema[InstanceOf[ColumnsRead] | None] = None
     """Set by the reader of a file. A request cannot give it."""
 
@@ -140,6 +153,8 @@ class SetInfo(Schema):
     """When the set last changed."""
     recipe: Recipe | None = None
     """For a mesh set, how its vectors were made."""
+    model: str | None = None
+    """The model that made its vectors, if one was named."""
     calibrated_similarity: float | None = None
     """The threshold that its last calibration recommended."""
     failed: list[FailedMesh] = Field(default_factory=list)
@@ -183,6 +198,7 @@ class Origin(Schema):
     revision: int | None = None
     metric: Metric = "euclidean"
     recipe: Recipe | None = None
+    model: str | None = None
     failed: list[FailedMesh] = Field(default_factory=list)
     # Left out when None, since a stored set is an Origin too and its record has no such field.
     columns: ColumnsRead | None = Field(default=None, exclude_if=lambda columns: columns is None)

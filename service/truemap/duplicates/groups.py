@@ -27,6 +27,9 @@ class BestMatch:
     def found(self) -> Mask:
         return np.isfinite(self._gaps)
 
+    def has(self, point: int) -> bool:
+        return self._gaps[point] < np.inf
+
 
 class Selection:
     """Takes points in order, and keeps each unless it is excluded or matches a point that was kept.

@@ -1,6 +1,7 @@
 """The job that calibrates a mesh set's threshold."""
 
 import random
+from functools import partial
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,7 +15,7 @@ from truemap.jobs import compute
 from truemap.jobs.encoding import encode_all
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.task import Attempt, Task
-from truemap.storage.catalog import StoredSet
+from truemap.storage.catalog import StoredSet, record_calibration
 from truemap.storage.jobs import RESULT
 from truemap.tables.table import Table
 
@@ -66,9 +67,12 @@ class CalibrationTask(Task):
             len(sample),
             failed,
         )
-        with attempt.publishing():
-            store.sets.calibrate(self.source, result.recommended)
-            store.jobs.succeed(attempt.job_id, {RESULT: result.model_dump_json().encode()})
+        with attempt.publishing(), store.sets.locked(self.source.name):
+            store.jobs.succeed(
+                attempt.job_id,
+                {RESULT: result.model_dump_json().encode()},
+                write=partial(record_calibration, stored=self.source, min_similarity=result.recommended),
+            )
 
     def _sample(self, attempt: Attempt) -> Table:
         """Rows with distinct mesh files, chosen whatever the set's order."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from truemap.contract.checks import CheckOptions, LayoutMeasure
-from truemap.contract.errors import InvalidInput, quoted
-from truemap.contract.meshes import describe
+from truemap.contract.comparable import require_comparable
+from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.memory import check_bytes, require_room
@@ -40,10 +40,10 @@ class CheckTask(Task):
     def plan(cls, inputs: Inputs, source: str | Upload, request: CheckOptions) -> "CheckTask":
         _check_rules(request)
         notes, against = [], None
-        if request.against and request.create_against and not inputs.store.catalog.find(request.against):
-            notes.append(f"There is no set {quoted(request.against)} yet, so it was taken for empty.")
-        elif request.against:
-            against = inputs.pin(request.against)
+        if request.against:
+            against = _pin_catalogue(inputs, request.against, request.create_against)
+            if against is None:
+                notes.append(f"There is no set {quoted(request.against)} yet, so it was taken for empty.")
         if isinstance(source, Upload):
             source = replace(source, metric=source.metric or (against.metric if against else None))
             if request.min_similarity is not None:
@@ -51,7 +51,10 @@ class CheckTask(Task):
         rows = inputs.add_source(source)
         require_room(check_bytes(rows), inputs.memory_bytes)
         if against and rows.name == against.name:
-            notes.append("The set was checked against itself, so every row is a leak and none a duplicate.")
+            raise InvalidInput(
+                f"Every row of {quoted(against.name)} would be a leak of itself. To find the set's "
+                "duplicates, leave out 'against'."
+            )
         if against:
             _check_comparable(rows, against, request)
 
@@ -93,7 +96,6 @@ class CheckTask(Task):
             self.source,
             self.against,
             self.options,
-            self.stored_prefix,
             self.supplied,
             self.notes,
         )
@@ -110,8 +112,17 @@ class CheckTask(Task):
             store.jobs.succeed(attempt.job_id, outputs, keep=self.source.segments)
 
 
+def _pin_catalogue(inputs: Inputs, name: str, may_be_new: bool) -> StoredSet | None:
+    try:
+        return inputs.pin(name)
+    except NotFound as error:
+        if may_be_new:
+            return None
+        raise NotFound(f"{error} To start a new catalogue, give create_against (--create).") from None
+
+
 def _prefix_for_unnamed(source: str | Upload) -> str:
-    """Rows without ids are stored under their batch's hash, by which a second run knows them again."""
+    """Rows without ids are stored under their batch's hash, so that two batches' row numbers never meet."""
     if isinstance(source, str) or source.has_ids:
         return ""
     return f"{hashlib.sha256(source.table.vectors.data).hexdigest()[:12]}/"
@@ -127,13 +138,7 @@ def _check_rules(request: CheckOptions) -> None:
 
 def _check_comparable(rows: Snapshot, against: StoredSet, request: CheckOptions) -> None:
     subject = f"the set {quoted(against.name)}"
-    if rows.recipe != against.recipe:
-        raise InvalidInput(
-            f"The batch has {describe(rows.recipe)}, but {subject} has {describe(against.recipe)}. "
-            "Vectors are comparable only within one recipe."
-        )
-    if rows.dim != against.dim:
-        raise InvalidInput(f"The batch has {rows.dim} dimensions, but {subject} has {against.dim}.")
+    require_comparable(("The batch has", rows.kind), (f"{subject} has", against.kind))
     if rows.metric != against.metric and request.max_distance is not None:
         raise InvalidInput(
             f"The batch has the metric {rows.metric}, but {subject} has {against.metric}, so max_distance is "

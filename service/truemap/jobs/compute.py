@@ -21,6 +21,7 @@ from truemap.contract.requests import ReportOptions
 from truemap.jobs.outputs import REPORT, ROWS
 from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import DETAILS, RESULT
+from truemap.storage.meshes import read_mesh_file
 from truemap.storage.segments import Snapshot
 
 if TYPE_CHECKING:
@@ -54,14 +55,16 @@ def check(
     source: Snapshot,
     against: Snapshot | None,
     options: CheckOptions,
-    stored_prefix: str,
     supplied: Mapping[str, Snapshot],
     notes: list[str],
 ) -> dict[str, bytes]:
     from truemap.analysis.check import check
     from truemap.analysis.screening import Catalogue
 
-    catalogue = Catalogue(against.n, against.pieces(blobs), stored_prefix) if against else Catalogue(0, [])
+    catalogue = Catalogue(0, [])
+    if against:
+        same_model = bool(source.recipe or (source.model and against.model))  # others were refused
+        catalogue = Catalogue(against.n, against.pieces(blobs), same_model)
     result, lists, reported = check(
         source.load(blobs),
         source,
@@ -115,7 +118,7 @@ def render(progress: Progress, blobs: Blobs, subject: Subject, recipe: Recipe) -
     from truemap.meshes.read import read_mesh
     from truemap.meshes.render import render_views
 
-    mesh = read_mesh(subject.source, blobs.get(subject.source))
+    mesh = read_mesh(subject.source, read_mesh_file(blobs, subject.source))
     return render_views(
         posed(perturbed(mesh, subject.change, subject.seed) if subject.change else mesh, recipe)
     )

@@ -3,10 +3,9 @@
 from contextlib import suppress
 from typing import IO
 
-from truemap.contract.errors import DiskFull, NotFound, Unavailable
+from truemap.contract.errors import DiskFull, Unavailable
 from truemap.storage.blobs import new_key
 from truemap.storage.catalog import StoredSet
-from truemap.storage.holds import share
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.segments import Snapshot
 from truemap.storage.store import Store
@@ -26,9 +25,7 @@ class Inputs:
 
     def hold(self, keys: list[str]) -> None:
         """Take hold of blobs that a finished job keeps."""
-        with self.store.database.writing() as connection:
-            if not share(connection, self.job_id, keys):
-                raise NotFound("The job has just been deleted.")
+        self.store.collector.take_hold(self.job_id, keys)
 
     def add_file(self, data: bytes | IO[bytes]) -> str:
         self.keys.append(new_key("uploads"))
@@ -42,6 +39,7 @@ class Inputs:
         return Snapshot(
             metric=metric,
             recipe=upload.recipe,
+            model=upload.model,
             columns=upload.columns,
             n=len(table),
             dim=table.dim,

@@ -5,8 +5,8 @@ from typing import Literal
 
 import orjson
 
+from truemap.contract.comparable import require_comparable
 from truemap.contract.errors import InvalidInput, NotFound, quoted
-from truemap.contract.meshes import describe
 from truemap.contract.reports import MAX_ROWS_IN_JSON
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
@@ -62,10 +62,5 @@ def _check_fits(new: Snapshot, known: Snapshot) -> None:
             f"There are {new.n:,} vectors to place. Send from 1 to {MAX_ROWS_IN_JSON:,} at a time; "
             "no place depends on the others."
         )
-    if new.dim != known.dim:
-        raise InvalidInput(f"The layout is of vectors with {known.dim} dimensions, but these have {new.dim}.")
-    if new.recipe and new.recipe != known.recipe:
-        raise InvalidInput(
-            f"The layout's vectors have {describe(known.recipe)}, but these have {describe(new.recipe)}. "
-            "Vectors are comparable only within one recipe."
-        )
+    kind = new.kind._replace(recipe=new.recipe or known.recipe)  # a place is no verdict, so plain vectors may
+    require_comparable(("The layout's vectors have", known.kind), ("these have", kind))

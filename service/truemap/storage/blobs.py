@@ -12,6 +12,9 @@ from uuid import uuid4
 from truemap.contract.errors import DiskFull
 
 FOLDERS = ("segments", "meshes", "uploads", "results")
+ORPHANS = "orphans"
+"""Where a sweep puts the blobs that the database does not know."""
+PARTIAL = "partial-"
 HEADROOM_BYTES = 8 * 2**20
 """What blobs leave of a disk, so that the database can still record failures and deletions."""
 
@@ -43,6 +46,10 @@ class Blobs(ABC):
     def delete(self, keys: Sequence[str]) -> None: ...
 
     @abstractmethod
+    def set_aside(self, keys: Sequence[str]) -> None:
+        """Move blobs under `ORPHANS`, where nothing lists or deletes them."""
+
+    @abstractmethod
     def listing(self) -> dict[str, float]:
         """When each blob was written, and each part of one that a crash left behind."""
 
@@ -61,7 +68,7 @@ class Folder(Blobs):
             raise DiskFull
         source.seek(0)
         path = self._root / key
-        partial = path.with_name(f"partial-{uuid4().hex}")
+        partial = path.with_name(f"{PARTIAL}{uuid4().hex}")
         try:
             with partial.open("wb") as file:
                 shutil.copyfileobj(source, file, 2**20)
@@ -84,6 +91,12 @@ class Folder(Blobs):
     def delete(self, keys: Sequence[str]) -> None:
         for key in keys:
             (self._root / key).unlink(missing_ok=True)
+
+    def set_aside(self, keys: Sequence[str]) -> None:
+        for key in keys:
+            place = self._root.parent / ORPHANS / key
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self._root / key, place)
 
     def listing(self) -> dict[str, float]:
         return {

@@ -12,7 +12,7 @@ from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
 from truemap.contract.errors import StorageDown, quoted
-from truemap.storage.blobs import FOLDERS, Blobs
+from truemap.storage.blobs import FOLDERS, ORPHANS, Blobs
 
 
 class Bucket(Blobs):
@@ -44,6 +44,11 @@ class Bucket(Blobs):
     def delete(self, keys: Sequence[str]) -> None:
         with self._store() as store:
             store.delete(list(keys))
+
+    def set_aside(self, keys: Sequence[str]) -> None:
+        with self._store() as store:
+            for key in keys:
+                store.rename(key, f"{ORPHANS}/{key}")
 
     def listing(self) -> dict[str, float]:
         with self._store() as store:

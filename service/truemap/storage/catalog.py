@@ -1,9 +1,11 @@
 """The database's record of each set, and the one transaction that publishes a change to it."""
 
+import difflib
 import re
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
@@ -37,6 +39,45 @@ class StoredSet(Snapshot):
         return {field: getattr(self, field) for field in SetInfo.model_fields}
 
 
+@dataclass(frozen=True)
+class PendingWrite:
+    """A write whose blobs are stored. The transaction that calls `record` publishes it."""
+
+    change: SetChange
+    base: StoredSet
+    revised: StoredSet | None
+    """The set's next revision, or None if the write changes nothing."""
+    draft: Draft
+    once: Idempotency | None
+
+    def record(self, connection: sa.Connection) -> list[str]:
+        """Returns the blobs that it lets go of."""
+        released = _record_revision(connection, self.base, self.revised, self.draft) if self.revised else []
+        if self.once:
+            answer = self.change.model_dump(mode="json")
+            connection.execute(
+                receipts.insert().values(set_id=self.base.id, answer=answer, **self.once._asdict())
+            )
+        return released
+
+
+def pending_revision(
+    base: StoredSet, draft: Draft, counts: dict[str, int], once: Idempotency | None = None
+) -> PendingWrite:
+    """`base` with the draft's changes, as the next revision of its name, in place of any other set."""
+    counted = (int(row_id) + 1 for row_id in draft.added if COUNTING_ID.fullmatch(row_id))
+    revised = base.model_copy(
+        update={
+            "revision": base.revision + 1,
+            "n": draft.n,
+            "segments": draft.segments,
+            "next_id": max(base.next_id, max(counted, default=0)),
+            "updated_at": time.time(),
+        }
+    )
+    return PendingWrite(SetChange(**revised.info(), **counts), base, revised, draft, once)
+
+
 class Catalog:
     def __init__(self, database: Database, collector: Collector) -> None:
         self._database, self._collector = database, collector
@@ -47,16 +88,22 @@ class Catalog:
 
     def get(self, name: str) -> StoredSet:
         if (stored := self.find(name)) is None:
-            raise _no_such_set(name)
+            raise self.no_such_set(name)
         return stored
 
     def pin(self, name: str, owner: str) -> StoredSet:
         """The set as it is now, kept readable until `owner` lets go."""
         with self._database.writing() as connection:
-            if (row := connection.execute(_named(name)).first()) is None:
-                raise _no_such_set(name)
-            hold(connection, owner, row.segments)
-        return StoredSet(**row._asdict())
+            if row := connection.execute(_named(name)).first():
+                hold(connection, owner, row.segments)
+                return StoredSet(**row._asdict())
+        raise self.no_such_set(name)
+
+    def no_such_set(self, name: str) -> NotFound:
+        names = {row.name.casefold(): row.name for row in self._database.read(sa.select(sets.c.name))}
+        near = [quoted(names[each]) for each in difflib.get_close_matches(name.casefold(), names)]
+        advice = f"Did you mean {' or '.join(near)}?" if near else "GET /v1/sets lists those that there are."
+        return NotFound(f"There is no set named {quoted(name)}. {advice}")
 
     def page(self, cursor: str | None, limit: int) -> SetPage:
         rows = self._database.read(
@@ -90,58 +137,14 @@ class Catalog:
         once.require_same(found[0].fingerprint)
         return SetChange(**found[0].answer)
 
-    def publish(
-        self, base: StoredSet, draft: Draft, counts: dict[str, int], once: Idempotency | None = None
-    ) -> SetChange:
-        """Make `base` with the draft's changes the next revision of its name, in place of any other set."""
-        counted = (int(row_id) + 1 for row_id in draft.added if COUNTING_ID.fullmatch(row_id))
-        stored = base.model_copy(
-            update={
-                "revision": base.revision + 1,
-                "n": draft.n,
-                "segments": draft.segments,
-                "next_id": max(base.next_id, max(counted, default=0)),
-                "updated_at": time.time(),
-            }
-        )
-        change = SetChange(**stored.info(), **counts)
+    def publish(self, write: PendingWrite) -> SetChange:
         with self._database.transaction() as connection:
-            _require_revision(connection, base)
-            released = []
-            if not connection.execute(
-                sets.update().where(sets.c.id == stored.id).values(stored.model_dump())
-            ).rowcount:
-                released += _drop(connection, stored.name)
-                connection.execute(sets.insert().values(stored.model_dump()))
-            for batch in in_batches(draft.removed):
-                connection.execute(
-                    set_rows.delete().where(set_rows.c.set_id == stored.id, set_rows.c.id.in_(batch))
-                )
-            insert_plain(connection, set_rows, ((stored.id, *place) for place in draft.added.items()))
-            for key, sources in draft.written.items():
-                hold(connection, key, sources)
-            hold(connection, stored.id, draft.written)
-            released += release(
-                connection, stored.id, list({*base.segments, *draft.written} - set(draft.segments))
-            )
-            _keep_receipt(connection, stored, once, change)
+            released = write.record(connection)
         self._collector.collect(released)
-        if draft.removed or (base.revision and not base.segments):
+        replaces_a_set = write.base.revision and not write.base.segments
+        if write.draft.removed or replaces_a_set:
             self._database.shrink()
-        return change
-
-    def acknowledge(self, stored: StoredSet, counts: dict[str, int], once: Idempotency | None) -> SetChange:
-        """The answer to a write that changed nothing."""
-        change = SetChange(**stored.info(), **counts)
-        with self._database.transaction() as connection:
-            _keep_receipt(connection, stored, once, change)
-        return change
-
-    def calibrate(self, set_id: str, min_similarity: float) -> None:
-        with self._database.transaction() as connection:
-            connection.execute(
-                sets.update().where(sets.c.id == set_id).values(calibrated_similarity=min_similarity)
-            )
+        return write.change
 
     def discard(self, draft: Draft) -> None:
         self._collector.collect(list(draft.written))
@@ -153,22 +156,38 @@ class Catalog:
         self._database.shrink()
 
 
+def record_calibration(connection: sa.Connection, stored: StoredSet, min_similarity: float) -> list[str]:
+    """This changes no row, so it makes no revision. A set that was replaced since does not get it."""
+    connection.execute(
+        sets.update().where(sets.c.id == stored.id).values(calibrated_similarity=min_similarity)
+    )
+    return []
+
+
+def _record_revision(
+    connection: sa.Connection, base: StoredSet, revised: StoredSet, draft: Draft
+) -> list[str]:
+    _require_revision(connection, base)
+    released = []
+    update = sets.update().where(sets.c.id == revised.id).values(revised.model_dump())
+    if not connection.execute(update).rowcount:
+        released += _drop(connection, revised.name)
+        connection.execute(sets.insert().values(revised.model_dump()))
+    for batch in in_batches(draft.removed):
+        connection.execute(set_rows.delete().where(set_rows.c.set_id == revised.id, set_rows.c.id.in_(batch)))
+    insert_plain(connection, set_rows, ((revised.id, *place) for place in draft.added.items()))
+    for key, sources in draft.written.items():
+        hold(connection, key, sources)
+    hold(connection, revised.id, draft.written)
+    superseded = {*base.segments, *draft.written} - set(draft.segments)
+    return released + release(connection, revised.id, list(superseded))
+
+
 def _require_revision(connection: sa.Connection, base: StoredSet) -> None:
     """A writer that lost its connection to Postgres lost the set's lock with it, and may not know."""
     current = sa.select(sets.c.revision).where(sets.c.name == base.name).with_for_update()
     if (connection.scalar(current) or 0) != base.revision:
         raise Unavailable(f"The set {quoted(base.name)} changed during this write. Send it again.")
-
-
-def _keep_receipt(
-    connection: sa.Connection, stored: StoredSet, once: Idempotency | None, change: SetChange
-) -> None:
-    if once:
-        connection.execute(
-            receipts.insert().values(
-                set_id=stored.id, answer=change.model_dump(mode="json"), **once._asdict()
-            )
-        )
 
 
 def _drop(connection: sa.Connection, name: str) -> list[str]:
@@ -178,7 +197,3 @@ def _drop(connection: sa.Connection, name: str) -> list[str]:
 
 def _named(name: str) -> sa.Select[Any]:
     return sets.select().where(sets.c.name == name)
-
-
-def _no_such_set(name: str) -> NotFound:
-    return NotFound(f"There is no set named {quoted(name)}. GET /v1/sets lists those that there are.")

@@ -8,17 +8,22 @@ A blob that others may be letting go of is taken hold of in `Database.writing`, 
 
 import logging
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 
-from truemap.contract.errors import DiskFull, Unavailable
-from truemap.storage.blobs import Blobs
+from truemap.contract.errors import DiskFull, NotFound, Unavailable
+from truemap.storage.blobs import ORPHANS, PARTIAL, Blobs
 from truemap.storage.database import Database, in_batches
-from truemap.storage.job_ids import made_since
+from truemap.storage.job_ids import made_since, new_job_id
 from truemap.storage.schema import holds, jobs, sets
 
 BLOBS_PER_DELETION = 1000
+ORPHANS_EXPLAINED = (
+    " These are files that the database does not know. A crash leaves a few, which you may delete. If sets or"
+    " jobs are missing, the database is older than the files: stop, and restore both from one backup."
+)
 
 log = logging.getLogger(__name__)
 
@@ -69,19 +74,62 @@ class Collector:
             released = release(connection, owner)
         self.collect(released)
 
+    def take_hold(self, owner: str, keys: Sequence[str]) -> None:
+        """Of blobs that a finished job keeps."""
+        with self._database.writing() as connection:
+            if not share(connection, owner, keys):
+                raise NotFound("The job has just been deleted.")
+
+    @contextmanager
+    def holding(self, keys: Sequence[str]) -> Iterator[None]:
+        """Keep a finished job's blobs, and what they hold in their turn, even if the job is deleted."""
+        owner = new_job_id()
+        self.take_hold(owner, keys)
+        try:
+            yield
+        finally:
+            self.abandon(owner)
+
     def sweep(self, before: float = math.inf) -> None:
-        """Clear up after crashes. What began after the time `before` may be a write under way, and stays."""
-        strays = sa.except_(
+        """Clear up after crashes. What began after the time `before` may be a write under way, and stays.
+
+        A blob that nothing holds may as well be somebody's only copy beside a database that is out of date,
+        as after a partial restore. The two cannot be told apart, so whole blobs are moved and never deleted.
+        """
+        while gone := self._vanished_owners(before):
+            with self._database.transaction() as connection:
+                for owner in gone:
+                    release(connection, owner)
+        old = {key for key, written in self._blobs.listing().items() if written < before}
+        held = {key for (key,) in self._database.read(sa.select(holds.c.key))}
+        partial = [key for key in old if f"/{PARTIAL}" in key]
+        self._blobs.delete(partial)
+        orphans = list(old.difference(held, partial))
+        moved = sum(self._set_aside(batch) for batch in in_batches(orphans, BLOBS_PER_DELETION))
+        log.log(
+            logging.WARNING if moved else logging.INFO,
+            "Sweep: deleted %d half-written files, and moved %d orphans to '%s/'.%s",
+            *(len(partial), moved, ORPHANS, ORPHANS_EXPLAINED if moved else ""),
+        )
+
+    def _vanished_owners(self, before: float) -> list[str]:
+        owners = sa.except_(
             sa.select(holds.c.owner),
             sa.select(sets.c.id),
             sa.select(jobs.c.id).where(jobs.c.status.not_in(["failed", "cancelled"])),
             sa.select(holds.c.key),
         )
-        for (owner,) in self._database.read(strays):
-            if not made_since(owner, before):
-                self.abandon(owner)
-        old = {key for key, written in self._blobs.listing().items() if written < before}
-        self.collect(list(old.difference(key for (key,) in self._database.read(sa.select(holds.c.key)))))
+        return [owner for (owner,) in self._database.read(owners) if not made_since(owner, before)]
+
+    def _set_aside(self, keys: Sequence[str]) -> int:
+        with self._database.writing() as connection:  # nobody takes hold between the look and the move
+            orphans = _unheld(connection, keys)
+            try:
+                self._blobs.set_aside(orphans)
+            except OSError as error:  # a full disk must not keep the service from starting
+                log.warning("Some orphans are left for the next sweep: %s", error)
+                return 0
+        return len(orphans)
 
     def _delete(self, keys: Sequence[str]) -> list[str]:
         """Returns what the deleted blobs held in their turn."""

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
+import orjson
 import sqlalchemy as sa
 
-from truemap.contract.errors import Conflict, NotFound, Problem, QueueFull, quoted
+from truemap.contract.errors import Conflict, Damaged, NotFound, Problem, QueueFull, quoted
 from truemap.contract.jobs import ACTIVE, Idempotency, Job, JobPage, JobProgress, Kind, Queue, Status
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, as_bound, storable
@@ -102,7 +103,7 @@ class JobStore:
     def output(self, job_id: str, name: str) -> bytes:
         if JOB_ID.fullmatch(job_id):  # it becomes part of a path
             with suppress(FileNotFoundError):
-                return self._blobs.get(output_key(job_id, name))
+                return _verified(job_id, name, self._blobs.get(output_key(job_id, name)))
         raise NotFound(f"The job {quoted(job_id)} has no such output, or has been deleted.")
 
     def locked(self, job_id: str) -> AbstractContextManager[None]:
@@ -129,8 +130,17 @@ class JobStore:
         """Put back a job that an orderly stop interrupted, without counting that against it."""
         self._update(run, status="queued", stage="queued", attempts=run.number - 1)
 
-    def succeed(self, job_id: str, outputs: Mapping[str, bytes], keep: Iterable[str] = ()) -> None:
-        """Publish a job's outputs and let go of its inputs, but for `keep`. A cancelled job stays so."""
+    def succeed(
+        self,
+        job_id: str,
+        outputs: Mapping[str, bytes],
+        keep: Iterable[str] = (),
+        write: Callable[[sa.Connection], list[str]] | None = None,
+    ) -> None:
+        """Publish a job's outputs and let go of its inputs, but for `keep`. A cancelled job stays so.
+
+        `write` changes a set in the same transaction, and returns the blobs that it lets go of.
+        """
         keys = [output_key(job_id, name) for name in outputs]
         for key, data in zip(keys, outputs.values(), strict=True):
             self._blobs.put(key, data)
@@ -138,6 +148,7 @@ class JobStore:
             released = release(connection, job_id)
             if _end(connection, _active(job_id), "succeeded", fraction=1.0):
                 hold(connection, job_id, [*keys, *keep])
+                released += write(connection) if write else []
         self._collector.collect(released + keys)
 
     def fail(self, run: Run, error: Problem) -> bool:
@@ -192,6 +203,16 @@ class JobStore:
 
 def output_key(job_id: str, name: str) -> str:
     return f"results/{job_id}-{name}"
+
+
+def _verified(job_id: str, name: str, data: bytes) -> bytes:
+    """JSON is sent on as it is stored, and unlike the other outputs has no checksum."""
+    if name.endswith(".json"):
+        try:
+            orjson.loads(data)
+        except ValueError as error:
+            raise Damaged.of(f"The result of the job {job_id}", "run the job again") from error
+    return data
 
 
 def _active(job_id: str) -> sa.ColumnElement[bool]:

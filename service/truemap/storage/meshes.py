@@ -3,11 +3,13 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import itemgetter
 
 import numpy as np
 
 from truemap.contract.arrays import Floats
+from truemap.contract.errors import Damaged
 from truemap.contract.meshes import Recipe, Subject
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, in_batches
@@ -15,6 +17,15 @@ from truemap.storage.holds import hold, is_held
 from truemap.storage.schema import mesh_vectors
 
 SUFFIX = re.compile(r"(\.tar)?\.[a-z0-9]{1,8}\Z")
+
+
+def read_mesh_file(blobs: Blobs, key: str) -> bytes:
+    """A stored mesh file. Its key has its hash, so damage cannot pass for another shape."""
+    with suppress(FileNotFoundError):
+        data = blobs.get(key)
+        if hashlib.sha256(data).hexdigest() in key:
+            return data
+    raise Damaged.of("The mesh's file", "embed that file again")
 
 
 class MeshStore:

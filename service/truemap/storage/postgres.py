@@ -19,9 +19,12 @@ CONNECTION = {
     "keepalives_interval": 5,
     "keepalives_count": 3,
     "tcp_user_timeout": 30_000,
-    "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3"
-    " -c idle_in_transaction_session_timeout=60s",
 }
+# Set once connected: startup options would replace the URL's own, and PgBouncer refuses them.
+SESSION = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
+    " SET idle_in_transaction_session_timeout = '60s'"
+)
 
 
 class Postgres(Database):
@@ -30,12 +33,15 @@ class Postgres(Database):
             address = sa.make_url(url).set(drivername="postgresql+psycopg")
         except (sa.exc.ArgumentError, ValueError):  # whose text may hold a part of the password
             raise Unavailable("TRUEMAP_DATABASE_URL is not a URL. Percent-encode its password.") from None
-        options = {"connect_args": CONNECTION, "pool_pre_ping": True}
+        defaults = {name: value for name, value in CONNECTION.items() if name not in address.query}
+        options = {"connect_args": defaults, "pool_pre_ping": True}
         super().__init__(sa.create_engine(address, pool_size=5, max_overflow=10, **options))
         # Apart, so that those who hold locks cannot use up the connections that they need to finish.
         self._lockers = sa.create_engine(
             address, pool_size=2, max_overflow=-1, isolation_level="AUTOCOMMIT", **options
         )
+        for engine in (self.engine, self._lockers):
+            sa.event.listen(engine, "connect", _configure)
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
@@ -76,6 +82,11 @@ class Postgres(Database):
             case psycopg.OperationalError():
                 return StorageDown(f"The database cannot be used: {str(error).splitlines()[0]}")
         return None
+
+
+def _configure(connection: psycopg.Connection, _: object) -> None:
+    connection.execute(SESSION)
+    connection.commit()
 
 
 def _lock_id(name: str) -> sa.BindParameter[int]:

@@ -17,6 +17,7 @@ sets = sa.Table(
     sa.Column("dim", sa.Integer, nullable=False),
     sa.Column("metric", sa.Text, nullable=False),
     sa.Column("recipe", sa.JSON),
+    sa.Column("model", sa.Text),
     sa.Column("failed", sa.JSON, nullable=False),
     sa.Column("segments", sa.JSON, nullable=False),
     sa.Column("next_id", sa.BigInteger, nullable=False),

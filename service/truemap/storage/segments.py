@@ -1,7 +1,9 @@
 """A set's rows live in segments: blobs of a few megabytes, which a write replaces and never changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from truemap.contract.comparable import VectorKind
+from truemap.contract.errors import Damaged, quoted
 from truemap.contract.sets import Origin
 from truemap.storage.blobs import Blobs, new_key
 from truemap.tables.bundle import pack_table, unpack_table
@@ -18,22 +20,36 @@ class Snapshot(Origin):
     dim: int
     segments: list[str]
 
+    @property
+    def kind(self) -> VectorKind:
+        return VectorKind(self.dim, self.recipe, self.model)
+
     def pieces(self, blobs: Blobs) -> Iterator[Table]:
         """The rows in order, a segment at a time."""
-        return filter(len, (unpack_table(blobs.get(key)) for key in self.segments))
+        return filter(len, (self.read_segment(blobs, key) for key in self.segments))
 
     def load(self, blobs: Blobs) -> Table:
         return Table.join(list(self.pieces(blobs)) or [Table.empty(self.dim)])
+
+    def read_segment(self, blobs: Blobs, key: str) -> Table:
+        try:
+            return unpack_table(blobs.get(key))
+        except (FileNotFoundError, Damaged) as error:
+            if self.name is None:
+                raise Damaged.of("The job's copy of its vectors", "send them again") from error
+            remedy = "replace the set with a PUT, or delete it"
+            raise Damaged.of(f"The set {quoted(self.name)} (its file {key})", remedy) from error
 
 
 class Draft:
     """Changes to a list of segments. Their blobs are written at once, but nothing refers to them yet."""
 
-    def __init__(self, blobs: Blobs, segments: Sequence[str], n: int) -> None:
+    def __init__(self, blobs: Blobs, base: Snapshot) -> None:
         self._blobs = blobs
+        self._base = base
         self._tables: dict[int, Table] = {}
-        self.segments = list(segments)
-        self.n = n
+        self.segments = list(base.segments)
+        self.n = base.n
         self.added: dict[str, int] = {}
         """The segment of each new id."""
         self.removed: list[str] = []
@@ -42,7 +58,7 @@ class Draft:
 
     def read(self, segment: int) -> Table:
         if segment not in self._tables:
-            self._tables = {segment: unpack_table(self._blobs.get(self.segments[segment]))}
+            self._tables = {segment: self._base.read_segment(self._blobs, self.segments[segment])}
         return self._tables[segment]
 
     def overwrite(self, segment: int, rows: Table) -> None:
@@ -63,11 +79,17 @@ class Draft:
             part = rows.take(range(start, min(start + step, len(rows))))
             segment, contents = len(self.segments), part
             # Filling up a small last segment keeps many small appends from making many files.
-            if start == 0 and self.segments and self._blobs.size(self.segments[-1]) < SMALL_SEGMENT_BYTES:
+            if start == 0 and self._ends_in_a_small_segment():
                 segment, contents = segment - 1, Table.join([self.read(segment - 1), part])
             self._write(segment, contents)
             self.added |= dict.fromkeys(part.ids, segment)
         self.n += len(rows)
+
+    def _ends_in_a_small_segment(self) -> bool:
+        try:
+            return bool(self.segments) and self._blobs.size(self.segments[-1]) < SMALL_SEGMENT_BYTES
+        except FileNotFoundError:
+            return True  # so that reading it names the damage
 
     def _write(self, segment: int, table: Table) -> None:
         key = new_key("segments")

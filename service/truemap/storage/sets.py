@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
-from truemap.contract.errors import Conflict, InvalidInput, NotFound, quoted
+from truemap.contract.comparable import require_comparable
+from truemap.contract.errors import Conflict, NotFound, quoted
 from truemap.contract.jobs import Idempotency
-from truemap.contract.meshes import FailedMesh, Recipe, describe
-from truemap.contract.sets import Metric, OnConflict, SetChange
+from truemap.contract.meshes import FailedMesh
+from truemap.contract.sets import OnConflict, SetChange
 from truemap.storage.blobs import Blobs
-from truemap.storage.catalog import Catalog, StoredSet
+from truemap.storage.catalog import Catalog, PendingWrite, StoredSet, pending_revision
 from truemap.storage.database import Database
 from truemap.storage.segments import Draft
 from truemap.tables.table import Table, Upload
@@ -47,11 +50,15 @@ class Sets:
     def put(self, name: str, upload: Upload) -> SetChange:
         with self.locked(name):
             old = self._catalog.find(name)
+            if old:
+                model = upload.model or (old.model if old.dim == upload.table.dim else None)
+                metric = upload.metric or ("cosine" if upload.recipe else old.metric)
+                upload = replace(upload, metric=metric, model=model)
             fresh = _fresh(name, upload, old.revision if old else 0)
             upload.table.check_metric(fresh.metric)
             with self._draft(fresh) as draft:
                 draft.extend(upload.table)
-                return self._catalog.publish(fresh, draft, {"added": draft.n})
+                return self._catalog.publish(pending_revision(fresh, draft, {"added": draft.n}))
 
     def append(
         self, name: str, upload: Upload, on_conflict: OnConflict, once: Idempotency | None = None
@@ -61,30 +68,32 @@ class Sets:
             stored = self._catalog.find(name) or _fresh(name, upload, 0)
             if once and (answer := self._catalog.receipt(stored, once)):
                 return answer
-            check_fits(stored, upload.table.dim, upload.metric, upload.recipe)
+            _require_fit(stored, upload)
             table = upload.numbered_from(stored.next_id)
             table.check_metric(stored.metric)
             with self._draft(stored) as draft:
                 counts, conflicts = self._merge(stored, draft, table, on_conflict)
                 if conflicts:
                     raise IdConflict(conflicts[0])
-                return self._publish(stored, draft, counts, _without(stored.failed, table.ids), once)
+                fields = {"failed": _without(stored.failed, table.ids), "model": stored.model or upload.model}
+                return self._catalog.publish(_pending(stored, draft, counts, fields, once))
 
-    def append_meshes(
+    @contextmanager
+    def appending_meshes(
         self, name: str, upload: Upload, failed: list[FailedMesh], on_conflict: OnConflict
-    ) -> tuple[SetChange, list[FailedMesh]]:
-        """Add the rows of meshes and record the files that gave none.
+    ) -> Iterator[tuple[PendingWrite, list[FailedMesh]]]:
+        """Draft the rows of meshes and the files that gave none, for the job to publish with its end.
 
-        A conflict fails its own file alone. Returns the change and those failures.
+        A conflict fails its own file alone. Yields the write and those failures.
         """
         with self.locked(name):
             stored = self._catalog.find(name) or _fresh(name, upload, 0)
-            check_fits(stored, upload.table.dim, None, upload.recipe)
+            _require_fit(stored, upload)
             with self._draft(stored) as draft:
                 counts, conflicts = self._merge(stored, draft, upload.table, on_conflict)
                 refused = [FailedMesh(id=row_id, detail=f"This id {CONFLICT}") for row_id in conflicts]
                 earlier = _without(stored.failed, [*upload.table.ids, *(failure.id for failure in failed)])
-                return self._publish(stored, draft, counts, earlier + failed + refused), refused
+                yield _pending(stored, draft, counts, {"failed": earlier + failed + refused}), refused
 
     def delete_rows(self, name: str, ids: Sequence[str]) -> SetChange:
         with self.locked(name):
@@ -92,24 +101,19 @@ class Sets:
             with self._draft(stored) as draft:
                 for segment, found in self._catalog.locate(stored, ids).items():
                     draft.remove(segment, found)
-                return self._publish(
-                    stored, draft, {"deleted": len(draft.removed)}, _without(stored.failed, ids)
-                )
+                counts = {"deleted": len(draft.removed)}
+                fields = {"failed": _without(stored.failed, ids)}
+                return self._catalog.publish(_pending(stored, draft, counts, fields))
 
     def forget_failures(self, name: str) -> SetChange:
         with self.locked(name):
             stored = self._catalog.get(name)
             with self._draft(stored) as draft:
-                return self._publish(stored, draft, {}, failed=[])
+                return self._catalog.publish(_pending(stored, draft, {}, {"failed": []}))
 
     def delete(self, name: str) -> None:
         with self.locked(name):
             self._catalog.drop(self._catalog.get(name).name)
-
-    def calibrate(self, stored: StoredSet, min_similarity: float) -> None:
-        """This changes no row, so it makes no revision. A set that was replaced since does not get it."""
-        with self.locked(stored.name):
-            self._catalog.calibrate(stored.id, min_similarity)
 
     def locked(self, name: str) -> AbstractContextManager[None]:
         """Writers of one set take turns, and none removes a segment from under a reader."""
@@ -140,21 +144,9 @@ class Sets:
             return {**counts, "replaced": len(differing)}, []
         return counts, differing
 
-    def _publish(
-        self,
-        stored: StoredSet,
-        draft: Draft,
-        counts: dict[str, int],
-        failed: list[FailedMesh],
-        once: Idempotency | None = None,
-    ) -> SetChange:
-        if stored.revision and not draft.written and failed == stored.failed:
-            return self._catalog.acknowledge(stored, counts, once)
-        return self._catalog.publish(stored.model_copy(update={"failed": failed}), draft, counts, once)
-
     @contextmanager
     def _draft(self, stored: StoredSet) -> Iterator[Draft]:
-        draft = Draft(self._blobs, stored.segments, stored.n)
+        draft = Draft(self._blobs, stored)
         try:
             yield draft
         except Exception:
@@ -162,18 +154,27 @@ class Sets:
             raise
 
 
-def check_fits(stored: StoredSet, dim: int, metric: Metric | None, recipe: Recipe | None) -> None:
-    """Refuse rows that could not be compared with the set's."""
+def _pending(
+    stored: StoredSet,
+    draft: Draft,
+    counts: dict[str, int],
+    fields: dict[str, Any],
+    once: Idempotency | None = None,
+) -> PendingWrite:
+    """The draft, with these fields of the set. A write that changes nothing makes no revision."""
+    updated = stored.model_copy(update=fields)
+    if stored.revision and not draft.written and updated == stored:
+        return PendingWrite(SetChange(**stored.info(), **counts), stored, None, draft, once)
+    return pending_revision(updated, draft, counts, once)
+
+
+def _require_fit(stored: StoredSet, upload: Upload) -> None:
     subject = f"The set {quoted(stored.name)}"
-    if recipe != stored.recipe:
-        has, sent = describe(stored.recipe), describe(recipe)
+    require_comparable((f"{subject} has", stored.kind), ("these vectors have", upload.kind), Conflict)
+    if upload.metric not in (None, stored.metric):
         raise Conflict(
-            f"{subject} has {has}, but these rows have {sent}. A set keeps one recipe; use another set."
+            f"{subject} has the metric {stored.metric}, not {upload.metric}. A set keeps one metric."
         )
-    if dim != stored.dim:
-        raise InvalidInput(f"{subject} has {stored.dim} dimensions, but these vectors have {dim}.")
-    if metric not in (None, stored.metric):
-        raise Conflict(f"{subject} has the metric {stored.metric}, not {metric}. A set keeps one metric.")
 
 
 def _fresh(name: str, upload: Upload, revision: int) -> StoredSet:
@@ -185,6 +186,7 @@ def _fresh(name: str, upload: Upload, revision: int) -> StoredSet:
         dim=upload.table.dim,
         metric=upload.metric_or_default,
         recipe=upload.recipe,
+        model=upload.model,
         segments=[],
     )
 

@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ RESERVE_BYTES = 2 * 2**20
 """Deleting takes room too. A file of this size is given up for it when something has filled the disk."""
 SLACK_BYTES = 2**19
 FULL_VACUUM = 1
+IN_USE = "in-use"
+"""A file that is there while the latest commits may be in the write-ahead log alone."""
 
 
 class Sqlite(Database):
@@ -27,7 +29,8 @@ class Sqlite(Database):
         )
         sa.event.listen(engine, "connect", _configure)
         super().__init__(engine)
-        self._files = path, path.with_name(f"{path.name}-wal")
+        self._files = path, _log_of(path)
+        self._in_use = path.with_name(IN_USE)
         self._reserve = path.with_name("reserve")
 
     def migrate(self) -> None:
@@ -37,6 +40,12 @@ class Sqlite(Database):
                 self._run("PRAGMA auto_vacuum = FULL", "VACUUM")
         super().migrate()
         self.shrink()
+        with suppress(OSError):
+            self._in_use.touch()
+
+    def close(self) -> None:
+        self._in_use.unlink(missing_ok=True)  # first, since closing removes the log
+        super().close()
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return sqlite.insert(table).on_conflict_do_nothing()
@@ -78,6 +87,34 @@ class Sqlite(Database):
         with self._explaining(), self.engine.connect() as connection:
             *_, result = map(connection.exec_driver_sql, statements)
             return result.scalar() if result.returns_rows else None
+
+
+def require_whole(path: Path) -> None:
+    """Refuse a database that cannot be the one to which the folder's blobs belong."""
+    folder, log = path.parent, _log_of(path)
+    if not path.exists() or not path.stat().st_size:
+        raise Unavailable(
+            f"{folder} has blobs but no {path.name}, or an empty one. Restore that file, or use another "
+            "folder."
+        )
+    if path.with_name(IN_USE).exists() and not log.exists():
+        raise Unavailable(
+            f"{folder} was not closed in order, and lacks {log.name}, which has the latest writes. Restore "
+            f"that file. To start without those writes, delete the file '{IN_USE}' in that folder."
+        )
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
+            connection.execute("SELECT count(*) FROM holds")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Unavailable(
+                f"{folder} has blobs, but its {path.name} is empty or damaged ({error}). Restore that file "
+                f"together with {log.name}, or use another folder."
+            ) from None
+
+
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

@@ -18,7 +18,7 @@ from truemap.storage.meshes import MeshStore
 from truemap.storage.roster import Roster
 from truemap.storage.schema import cluster, holds
 from truemap.storage.sets import Sets
-from truemap.storage.sqlite import Sqlite
+from truemap.storage.sqlite import Sqlite, require_whole
 
 MARKER = "cluster"
 """The blob that names the database to which a bucket belongs."""
@@ -64,19 +64,20 @@ class Store:
 def _open_folder(folder: Path) -> Iterator[tuple[Database, Blobs]]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = folder / "truemap.sqlite"
-    if any(folder.glob("blobs/*/*")) and not file.exists():  # the sweep would take every blob for a leftover
-        raise Unavailable(f"{folder} has blobs but no {file.name}. Restore that file, or use another folder.")
     try:
         lock = FileLock(folder / "lock", thread_local=False).acquire(blocking=False)
     except Timeout:
         raise Unavailable(
             f"Another service is using {folder}. Stop it, or give another --data-dir."
         ) from None
-    with lock, closing(Sqlite(file)) as database:
-        database.migrate()
-        blobs = Folder(folder / "blobs")
-        Collector(database, blobs).sweep()
-        yield database, blobs
+    with lock:
+        if any(folder.glob("blobs/*/*")):
+            require_whole(file)
+        with closing(Sqlite(file)) as database:
+            database.migrate()
+            blobs = Folder(folder / "blobs")
+            Collector(database, blobs).sweep()
+            yield database, blobs
 
 
 @contextmanager

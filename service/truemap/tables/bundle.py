@@ -1,6 +1,7 @@
 """The service's own file format: an .npz of arrays, with everything else as JSON in the array `json`."""
 
 import io
+import zipfile
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,8 +9,11 @@ import numpy as np
 import orjson
 
 from truemap.contract.arrays import Floats
+from truemap.contract.errors import Damaged
 from truemap.tables.table import Table
 from truemap.tables.writing import as_npz
+
+DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
 def pack(fields: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
@@ -17,17 +21,21 @@ def pack(fields: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
 
 
 def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Floats]]:
-    with np.load(io.BytesIO(data)) as file:
-        arrays = dict(file)
-    return orjson.loads(arrays.pop("json").data), arrays
+    """The zip's checksums show any damage."""
+    try:
+        with np.load(io.BytesIO(data)) as file:
+            arrays = dict(file)
+        return orjson.loads(arrays.pop("json").data), arrays
+    except DAMAGE as error:
+        raise Damaged.of("A file that this job kept", "run the job again") from error
 
 
 def pack_table(table: Table) -> bytes:
-    return pack(
-        {"ids": table.ids, "labels": table.labels, "sources": table.sources}, {"vectors": table.vectors}
-    )
+    optional = {"labels": table.labels, "sources": table.sources, "added_by": table.added_by}
+    texts = {name: column for name, column in optional.items() if any(column)}
+    return pack({"ids": table.ids, **texts}, {"vectors": table.vectors})
 
 
 def unpack_table(data: bytes) -> Table:
     texts, arrays = unpack(data)
-    return Table(arrays["vectors"], **texts)
+    return Table.of(arrays["vectors"], **texts)

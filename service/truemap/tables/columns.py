@@ -10,14 +10,27 @@ from typing import Any, Literal
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.sets import ColumnsRead, FileOptions
+from truemap.tables.validation import ids_of
 
-Kind = Literal["numbers", "lists", "mixed", "text", "empty"]
-"""What a column's first cells hold. `lists` are of numbers, and `mixed` is numbers among text."""
+Kind = Literal["numbers", "lists", "mixed", "packed", "text", "empty"]
+"""What a column's first cells hold. `lists` are of numbers, and `mixed` is numbers among text.
+
+`packed` may be a vector in a form that is not read: nested, binary, or many numbers within a text.
+"""
 
 ID_NAMES = ("id", "ids", "_id")
 LABEL_NAMES = ("label", "labels", "class", "category", "target")
 VECTOR_NAMES = ("vector", "vectors", "embedding", "embeddings")
 INDEX_NAMES = ("unnamed: 0", "__index_level_0__", "index")
+NAME_NAMES = ("name", "names", "word", "words", "token", "tokens", "path", "paths", "filename", "filenames")
+PROSE_NAMES = ("text", "texts", "sentence", "content", "document", "description", "question", "caption")
+KEY_NAME = re.compile(r"(?i:(.*[\W_])?(ids?|key|uuid|guid))|.*[a-z](Id|ID|Key)")
+VECTOR_NAME = re.compile(r"embed|vec(tor)?s?\b", re.IGNORECASE)
+FRACTION = re.compile(r"[0-9]\.[0-9]")
+MIN_PACKED_NUMBERS = 3
+MAX_CHARACTERS_PER_NUMBER = 40
+MAX_STRAY_SERIES = 3
+"""A series this short, such as x, y and z, may be a plot of a vector that is in another column."""
 DIGITS = re.compile(r"[0-9]{1,9}")
 LONGEST_RUN_SPELT_OUT = 8
 ROWS_JUDGED = 1000
@@ -26,19 +39,24 @@ ROWS_JUDGED = 1000
 @dataclass(frozen=True)
 class Roles:
     names: list[str]
-    id: str | None
+    keys: list[str]
+    """The columns that may have the ids, the likeliest first."""
     label: str | None
     vector: list[str]
     doubtful: Sequence[int] = ()
     """The dimensions that only their values can tell from ids or labels."""
-    id_is_index: bool = False
+    guessed: Collection[str] = ()
+    """Those of `keys` that are passed over unless their values can be ids."""
 
-    def fields(self, vectors: Floats, ids: list[Any], labels: list[Any]) -> dict[str, Any]:
+    @property
+    def texts(self) -> list[str]:
+        """The columns to read beside the vector."""
+        return list(dict.fromkeys(self.keys if self.label is None else [*self.keys, self.label]))
+
+    def fields(self, vectors: Floats, texts: Mapping[str, list[Any]]) -> dict[str, Any]:
         """The fields of `Rows`, from what these columns hold."""
         self._refuse_whole_numbers(vectors[:ROWS_JUDGED])
-        # An index that only counts the rows would make every second batch conflict with the first.
-        counting = self.id_is_index and all(str(row) == str(each) for row, each in enumerate(ids))
-        id_name = None if counting else self.id
+        id_name = next((name for name in self.keys if self._has_the_ids(name, texts[name])), None)
         used = {id_name, self.label, *self.vector}
         columns = ColumnsRead(
             id=id_name,
@@ -48,17 +66,25 @@ class Roles:
         )
         return {
             "vectors": vectors,
-            "ids": None if id_name is None else ids,
-            "labels": None if self.label is None else labels,
+            "ids": None if id_name is None else texts[id_name],
+            "labels": None if self.label is None else texts[self.label],
             "columns": columns,
         }
+
+    def _has_the_ids(self, name: str, values: list[Any]) -> bool:
+        if name not in self.guessed:
+            return True
+        if name.lower() in INDEX_NAMES:
+            # An index that only counts the rows would make every second batch conflict with the first.
+            return not all(str(row) == str(each) for row, each in enumerate(values))
+        return can_be_ids(values)
 
     def _refuse_whole_numbers(self, vectors: Floats) -> None:
         if not self.doubtful:
             return
         whole = (vectors == vectors.round()).all(axis=0)
         suspects = [self.vector[dimension] for dimension in self.doubtful if whole[dimension]]
-        if suspects and not (whole.all() and self.id is not None):
+        if suspects and not (whole.all() and self.keys):
             raise InvalidInput(
                 f"The column {quoted(suspects[0])} has only whole numbers, so it may hold ids or labels. "
                 "If it does, name it as id_column or label_column. If it is a dimension, "
@@ -66,26 +92,61 @@ class Roles:
             )
 
 
-def choose_roles(kinds: Mapping[str, Kind], options: FileOptions) -> Roles:
+def choose_roles(kinds: Mapping[str, Kind], options: FileOptions, index: str | None = None) -> Roles:
+    """`index` is the column that the file itself declares to be its index."""
     names = list(kinds)
     id_name, label = id_and_label(names, options)
-    index = None
+    guessed: list[str] = []
     if id_name is None and options.id_column is None:
-        others = [name for name in names if name != label]
-        index = _known(others, INDEX_NAMES)
-        leads_unnamed = others[:1] == ["0"] and kinds["0"] == "text"  # as the word does in word vectors
-        id_name = "0" if leads_unnamed else index
+        others = {name: kind for name, kind in kinds.items() if name != label}
+        if next(iter(others), None) == "0" and kinds["0"] == "text":  # as the word leads in word vectors
+            id_name = "0"
+        else:
+            guessed = likely_keys(others, index)
     free = {name: kind for name, kind in kinds.items() if name not in (id_name, label)}
     if options.vector_columns is None:
-        vector, doubtful = _likely_vector(
-            {name: free[name] for name in free if name.lower() not in INDEX_NAMES}
-        )
+        candidates = [name for name in free if name not in guessed and name.lower() not in INDEX_NAMES]
+        vector, doubtful = _likely_vector({name: free[name] for name in candidates})
+        _refuse_packed(free, vector)
     else:
         vector, doubtful = _named_vector(options.vector_columns, names, free), []
+        guessed = [name for name in guessed if name not in vector]
     if len(vector) > 1 and (lists := [name for name in vector if kinds[name] == "lists"]):
         raise InvalidInput(f"The column {quoted(lists[0])} has lists, so give it alone as vector_columns.")
     settled = options.id_column is False or options.label_column is False
-    return Roles(names, id_name, label, vector, [] if settled else doubtful, index is not None)
+    keys = guessed if id_name is None else [id_name]
+    return Roles(names, keys, label, vector, [] if settled else doubtful, guessed)
+
+
+def likely_keys(kinds: Mapping[str, Kind], index: str | None = None) -> list[str]:
+    """The columns that may name the rows, where none is called `id`. The likeliest comes first."""
+    plain = [name for name, kind in kinds.items() if kind in ("text", "numbers", "mixed")]
+    texts = [name for name in plain if kinds[name] == "text"]
+    keys = [index, _known(plain, INDEX_NAMES), *filter(KEY_NAME.fullmatch, plain), _known(texts, NAME_NAMES)]
+    if texts == list(kinds)[:1] and not _known(texts, PROSE_NAMES):
+        keys += texts
+    if "lists" in kinds.values():  # then a first column of numbers is no dimension
+        keys += [name for name in list(kinds)[:1] if kinds[name] == "numbers" and _stem(name) == name.lower()]
+    return list(dict.fromkeys(name for name in keys if name is not None and name in kinds))
+
+
+def is_key_name(name: str) -> bool:
+    return bool(KEY_NAME.fullmatch(name)) or name.lower() in NAME_NAMES
+
+
+def can_be_ids(values: list[Any]) -> bool:
+    """Whether each row has a value of its own."""
+    try:
+        ids_of(values, len(values))
+    except InvalidInput:
+        return False
+    return True
+
+
+def kind_of_text(text: str) -> Kind:
+    n_numbers = len(FRACTION.findall(text, 0, 1000))
+    is_mostly_numbers = min(len(text), 1000) <= MAX_CHARACTERS_PER_NUMBER * n_numbers
+    return "packed" if n_numbers >= MIN_PACKED_NUMBERS and is_mostly_numbers else "text"
 
 
 def id_and_label(names: Sequence[str], options: FileOptions) -> tuple[str | None, str | None]:
@@ -104,7 +165,7 @@ def kind_of(cells: Iterable[Kind]) -> Kind:
     """A column's kind, from those of its cells."""
     kinds = set(cells) - {"empty"}
     if len(kinds) > 1:
-        return "mixed" if "numbers" in kinds else "lists"
+        return "mixed" if "numbers" in kinds else "lists" if "lists" in kinds else "text"
     return kinds.pop() if kinds else "empty"
 
 
@@ -130,6 +191,8 @@ def _likely_vector(kinds: Mapping[str, Kind]) -> tuple[list[str], Sequence[int]]
         raise InvalidInput(
             f"The column {quoted(name)} must have a list of numbers, such as [1.5, 2], in each row."
         )
+    if not numeric and (packed := [name for name, kind in kinds.items() if kind == "packed"]):
+        raise _packed(packed[0])
     if not numeric:
         raise InvalidInput(
             f"No column has numbers or lists of numbers. The columns are {quoted(list(kinds), 200)}."
@@ -149,6 +212,25 @@ def _likely_vector(kinds: Mapping[str, Kind]) -> tuple[list[str], Sequence[int]]
     # Bare numbers for names say nothing of what a column is.
     series = [name for name in series if kinds[name] != "empty" or name != series[-1]]
     return series, [0, len(series) - 1]
+
+
+def _refuse_packed(kinds: Mapping[str, Kind], vector: list[str]) -> None:
+    """Stray numbers must not pass for the vector because the true one is in a form that is not read."""
+    is_a_series = len(vector) > MAX_STRAY_SERIES and len(set(map(_stem, vector))) == 1
+    if is_a_series or (kinds[vector[0]] == "lists" and VECTOR_NAME.search(vector[0])):
+        return
+    for name, kind in kinds.items():
+        is_named_so = kind == "text" and name.lower() in VECTOR_NAMES
+        if kind == "packed" or is_named_so:
+            raise _packed(name, f" If the vector is in {quoted(vector)}, name that as vector_columns.")
+
+
+def _packed(name: str, alternative: str = "") -> InvalidInput:
+    return InvalidInput(
+        f"The column {quoted(name)} may hold the vectors, but nested, binary or as text that is not read. "
+        "Save them as a column of their own with a flat list of numbers, such as [1.5, 2], in each "
+        f"row.{alternative}"
+    )
 
 
 def _stem(name: str) -> str:

@@ -26,6 +26,8 @@ SNIFFED_BYTES = 2**18
 SNIFFED_LINES = 30
 SNIFFED_ENDS = 100
 BRACKETS = "[]{}() \t\r\n"
+LIST_IN_A_CELL = re.compile(r"(?<=[;\t|])\[[^][;\t|\n]*\]")
+"""Its commas need no quotes where they are not the delimiter, and would outvote that."""
 TOTAL = re.compile(r"(grand )?totals?:?|sum", re.IGNORECASE)
 
 
@@ -44,13 +46,14 @@ def read_delimited(data: bytes, options: FileOptions) -> dict[str, Any]:
     if _has_a_lone_quote(data):  # to Arrow, a quote that is never closed makes one cell of all that follows
         _name_the_fault(data, outline, roles, sound_rows=rows.n)
     fields = rows.fields(roles)
-    _refuse_totals(fields["vectors"], rows.ids)
+    _refuse_totals(fields["vectors"], fields["ids"] or [])
     return fields
 
 
 def _sniff(data: bytes) -> str:
     """The sniffer is slow, so it sees only the ends of long lines. If it finds none, spaces separate."""
-    lines = data[:SNIFFED_BYTES].decode(errors="ignore").splitlines()[:SNIFFED_LINES]
+    text = LIST_IN_A_CELL.sub("list", data[:SNIFFED_BYTES].decode(errors="ignore"))
+    lines = text.splitlines()[:SNIFFED_LINES]
     ends = [line[:SNIFFED_ENDS] + line[SNIFFED_ENDS:][-SNIFFED_ENDS:] for line in lines]
     dialect = clevercsv.Detector().detect("\n".join(ends).replace("\0", ""), DELIMITERS)
     return (dialect and dialect.delimiter) or " "
@@ -84,7 +87,7 @@ def _gather(data: bytes, outline: Outline, roles: Roles, rows: Gathered) -> None
             raise pa.ArrowInvalid("a number is missing")
         else:
             block = block_of_columns(batch.select(roles.vector))
-        rows.add(block, _texts(batch, roles.id), _texts(batch, roles.label))
+        rows.add(block, {name: _texts(batch, name) for name in roles.texts})
 
 
 def _batches(data: bytes, outline: Outline, roles: Roles) -> Iterator[Any]:
@@ -127,8 +130,8 @@ def _lists(cells: Any) -> Any:
     return pa.ListArray.from_arrays(words.offsets, pc.ascii_trim_whitespace(words.values).cast(pa.float64()))
 
 
-def _texts(batch: Any, name: str | None) -> list[str | None]:
-    return [] if name is None else [cell and unguarded(cell) for cell in batch[name].to_pylist()]
+def _texts(batch: Any, name: str) -> list[str | None]:
+    return [cell and unguarded(cell) for cell in batch[name].to_pylist()]
 
 
 def _has_a_lone_quote(data: bytes) -> bool:

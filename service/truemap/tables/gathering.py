@@ -1,7 +1,7 @@
 """Rows that are read a batch at a time, so that a file past a limit is refused before the rest is read."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -16,17 +16,17 @@ from truemap.tables.validation import check_size, check_unpacked, from_lists, ra
 class Gathered:
     def __init__(self) -> None:
         self.n = 0
-        self.ids: list[Any] = []
-        self.labels: list[Any] = []
+        self.texts: dict[str, list[Any]] = {}
+        """The columns beside the vector, by name."""
         self._blocks: list[Floats] = []
 
-    def add(self, block: Floats, ids: Iterable[Any] = (), labels: Iterable[Any] = ()) -> None:
+    def add(self, block: Floats, texts: Mapping[str, list[Any]] | None = None) -> None:
+        for name, values in (texts or {}).items():
+            self.texts.setdefault(name, [None] * self.n).extend(values)
         self.n += len(block)
         check_size(self.n, block.shape[1])
         check_unpacked(self.n * block.shape[1] * block.itemsize)
         self._blocks.append(block)
-        self.ids += ids
-        self.labels += labels
         # NumPy lets go of the GIL too briefly for another thread to take it, yet restarts that thread's wait.
         time.sleep(1e-5)
 
@@ -36,7 +36,7 @@ class Gathered:
         return np.concatenate(self._blocks)
 
     def fields(self, roles: Roles) -> dict[str, Any]:
-        return roles.fields(self.matrix(), self.ids, self.labels)
+        return roles.fields(self.matrix(), self.texts)
 
     def block_of_json(self, rows: Any, field: str) -> Floats:
         """The next rows, from parsed JSON."""

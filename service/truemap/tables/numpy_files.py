@@ -4,15 +4,19 @@ import io
 import json
 import math
 import zipfile
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import IO, Any
 
+import numpy as np
 from numpy.lib import format as npy
 
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.tables.validation import check_size, check_unpacked
+from truemap.contract.sets import ColumnsRead, FileOptions
+from truemap.tables.columns import id_and_label, is_key_name
+from truemap.tables.validation import check_size, check_unpacked, upload_of
 
-NPZ_FIELDS = ("vectors", "ids", "labels", "metric", "recipe")
+NPZ_FIELDS = ("vectors", "ids", "labels", "metric", "recipe", "model")
 LONGEST_HEADER = 2**14
 
 
@@ -23,16 +27,15 @@ def read_npy(file: IO[bytes]) -> dict[str, Any]:
 def read_npz(file: IO[bytes]) -> dict[str, Any]:
     with zipfile.ZipFile(file) as archive:
         members = _members(archive)
-        check_unpacked(sum(member.file_size for member in members.values()))
-        arrays: dict[str, Any] = {}
-        for field, member in members.items():
-            # zipfile unpacks the other methods without a bound, whatever size the entry claims.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise InvalidInput("The .npz file is not compressed as numpy.savez_compressed does it.")
-            with archive.open(member) as opened:
-                arrays[field] = _read_array(opened, member.file_size, field)
-    if "metric" in arrays:
-        arrays["metric"] = str(arrays["metric"])
+        check_unpacked(sum(members[field].file_size for field in NPZ_FIELDS if field in members))
+        arrays = {
+            field: _read_member(archive, members[field], field) for field in NPZ_FIELDS if field in members
+        }
+        if others := {name: member for name, member in members.items() if name not in NPZ_FIELDS}:
+            arrays |= _from_other_arrays(archive, others, arrays)
+    for field in ("metric", "model"):
+        if field in arrays:
+            arrays[field] = str(arrays[field])
     if "recipe" in arrays:
         arrays["recipe"] = json.loads(str(arrays["recipe"]))
     return arrays
@@ -53,7 +56,36 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
             f"The .npz file has no array named 'vectors', only {quoted(list(arrays))}. "
             "Save it with numpy.savez(file, vectors=..., ids=..., labels=...)."
         )
-    return {field: arrays[field] for field in NPZ_FIELDS if field in arrays}
+    return arrays
+
+
+def _from_other_arrays(
+    archive: zipfile.ZipFile, others: dict[str, zipfile.ZipInfo], known: dict[str, Any]
+) -> dict[str, Any]:
+    """Ids and labels under other usual names, such as `names` and `label`, and what was read as what."""
+    fields: dict[str, Any] = {}
+    names: dict[str, str | None] = {field: field if field in known else None for field in ("ids", "labels")}
+    _, label = id_and_label(list(others), FileOptions())
+    keys = [name for name in others if is_key_name(name)]
+    for field, candidates in {"ids": keys, "labels": [label] if label else []}.items():
+        for name in candidates:
+            if names[field] is None:
+                with suppress(InvalidInput):  # an array that will not do is listed as ignored
+                    values = _read_member(archive, others[name], name)
+                    upload_of(np.ones((len(known["vectors"]), 1)), **{field: values})
+                    fields[field] = values
+                    names[field] = name
+    ignored = [name for name in others if name not in names.values()]
+    columns = ColumnsRead(id=names["ids"], label=names["labels"], vector=["vectors"], ignored=ignored)
+    return fields | {"columns": columns}
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, field: str) -> Any:
+    # zipfile unpacks the other methods without a bound, whatever size the entry claims.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InvalidInput("The .npz file is not compressed as numpy.savez_compressed does it.")
+    with archive.open(member) as opened:
+        return _read_array(opened, member.file_size, field)
 
 
 def _read_array(file: IO[bytes], size: int, field: str) -> Any:

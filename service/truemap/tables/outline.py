@@ -6,13 +6,21 @@ import re
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from truemap.contract.errors import InvalidInput
+from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.sets import FileOptions
-from truemap.tables.columns import ID_NAMES, LABEL_NAMES, Kind, kind_of, require_distinct
+from truemap.tables.columns import (
+    ID_NAMES,
+    LABEL_NAMES,
+    Kind,
+    is_key_name,
+    kind_of,
+    kind_of_text,
+    require_distinct,
+)
 from truemap.tables.validation import check_size
 
 LONGEST_LINE = 2**23
@@ -22,9 +30,14 @@ FEWEST_SAMPLE_ROWS = 4
 MOST_OTHER_COLUMNS = 1000
 SURE_COUNT = 5
 """A first row that counts this far, above rows of fractions, is no vector."""
+SURE_ORDER = 8
+"""One vector in 20,000 has this many numbers in order."""
+FAR = 10
+"""A first row may be a header if all its numbers are this many times as large as any below."""
 
 NUMBER = re.compile(r"[+-]?(([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[+-]?[0-9]+)?|nan|inf|infinity)", re.IGNORECASE)
 LIST_START = re.compile(r"[\[{]\s*[+-]?\.?[0-9][0-9.eE+-]*[\s,\]}]|\(?-?[0-9]+\.[0-9eE+-]+[ ,]+-?[0-9]+\.")
+GLUED = re.compile(r".*[,;|\t]\s*[+-]?[0-9]+\.[0-9eE+-]+|[+-]?[0-9]+\.[0-9eE+-]+\s*[,;|\t].*")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 csv.field_size_limit(LONGEST_LINE)  # one cell can hold a whole vector
@@ -83,7 +96,11 @@ def outline_of(data: bytes, delimiter: str, options: FileOptions) -> Outline:
             f"No row above line {rows[full[0]].line} has a name for each of the {width} columns."
         )
     else:
-        names, start = [str(at) for at in range(width)], next(at for at, n in enumerate(counts) if n)
+        names = [str(at) for at in range(width)]
+        start = next(at for at, n in enumerate(counts) if n)
+        _refuse_glued_cells([rows[at] for at in full], delimiter)
+        if start and kinds[full[0]][0] != "empty":
+            _refuse_lost_row(rows[start - 1], rows[full[0]], options)
     if start == len(rows):
         raise InvalidInput("The file has a header, but no rows of vectors.")
     body = [each for each in kinds[start:] if len(each) == len(names)] or [["mixed"] * len(names)]
@@ -122,7 +139,7 @@ def rows_of(data: bytes, delimiter: str, strict: bool = False, padded: bool = Fa
 def kind_of_cell(cell: str) -> Kind:
     if NUMBER.fullmatch(cell):
         return "numbers"
-    return "lists" if LIST_START.match(cell) else "text" if cell else "empty"
+    return "lists" if LIST_START.match(cell) else kind_of_text(cell) if cell else "empty"
 
 
 def _sample(data: bytes, delimiter: str) -> list[Row]:
@@ -145,27 +162,73 @@ def _spans(cells: list[str], last_used: int, width: int) -> bool:
     return len(cells) > last_used and all(cells[1 : last_used + 1]) and not is_comment
 
 
+def _refuse_glued_cells(rows: list[Row], delimiter: str) -> None:
+    """With two delimiters in a file, a dimension may be stuck to the id, as in `7;0.5|0.25`."""
+    for column in zip(*(row.cells for row in rows), strict=True):
+        if all(GLUED.fullmatch(cell) and kind_of_cell(cell) in ("text", "packed") for cell in column):
+            raise InvalidInput(
+                f"Split at {delimiter!r}, line {rows[0].line} has the cell {quoted(column[0], 40)}, which "
+                "holds another delimiter and a number. Use one delimiter throughout, or write each vector "
+                "as [1.5, 2]."
+            )
+
+
+def _refuse_lost_row(above: Row, first: Row, options: FileOptions) -> None:
+    """Without a header, an id whose numbers are missing looks just like a title that Excel has padded."""
+    pairs = zip(above.cells, first.cells, strict=False)
+    names_a_row = all(kind_of_cell(theirs) == "text" for ours, theirs in pairs if ours)
+    if len(above.cells) == len(first.cells) and (names_a_row or options.header is False):
+        raise InvalidInput(
+            f"Line {above.line} has nothing where the other rows have numbers. Fill it in or, if it is a "
+            "title, delete it."
+        )
+
+
 def _is_header(rows: list[Row], options: FileOptions) -> bool:
     """Whether the first of these rows names the columns."""
     cells = rows[0].cells
-    numbers = [cell for cell in cells if kind_of_cell(cell) in ("numbers", "lists")]
-    if not all(number.isdecimal() for number in numbers):
+    kinds = [kind_of_cell(cell) for cell in cells]
+    if "lists" in kinds:
         return False
-    names = (*ID_NAMES, *LABEL_NAMES, options.id_column, options.label_column)
-    if not numbers or any(cell in names or cell.lower() in names for cell in set(cells).difference(numbers)):
+    numbers = _numbers_in(rows[0])
+    if not numbers:
         return True
-    if len(numbers) < 2 or numbers != [str(at) for at in range(len(numbers))]:
+    words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == "text"]
+    known = (*ID_NAMES, *LABEL_NAMES, options.id_column, options.label_column)
+    is_named = any(word in known or word.lower() in known for word in words)
+    is_whole = all(cell.isdecimal() for cell, kind in zip(cells, kinds, strict=True) if kind == "numbers")
+    if is_named and is_whole:
+        return True
+    if len(numbers) < 2 or not _in_order(numbers):
         return False
-    # pandas names the columns of a bare matrix 0, 1, 2...
-    fractions = any(
-        NUMBER.fullmatch(cell) and not cell.lstrip("-").isdecimal() for row in rows for cell in row.cells
+    # Columns are often named by numbers: pandas and R count them, and a spectrum has its wavelengths.
+    below = [values for row in rows[1:] if len(values := _numbers_in(row)) == len(numbers)]
+    counts = is_whole and all(b - a == 1 for a, b in pairwise(numbers))
+    above_fractions = any(not value.is_integer() for values in below for value in values)
+    is_far = bool(below) and min(map(abs, numbers)) > FAR * max(
+        abs(value) for values in below for value in values
     )
-    if not cells[0] or (len(numbers) >= SURE_COUNT and fractions):
+    stands_out = bool(below) and not any(map(_in_order, below))
+    is_named = is_named or any(map(is_key_name, words))
+    is_long = stands_out and len(numbers) >= SURE_ORDER
+    if (is_named and is_whole) or ((is_named or not cells[0]) and (counts or is_far or is_long)):
         return True
-    raise InvalidInput(
-        f"Line {rows[0].line} counts 0, 1, 2..., so it could be a header or a vector. "
-        "Give header=true or header=false."
-    )
+    if counts and above_fractions and len(numbers) >= SURE_COUNT:
+        return True
+    if is_named or is_far or is_long or (counts and (numbers[0] == 0 or above_fractions)):
+        raise InvalidInput(
+            f"Line {rows[0].line} counts {', '.join(f'{number:g}' for number in numbers[:3])}..., so it "
+            "could be a header or a vector. Give header=true or header=false."
+        )
+    return False
+
+
+def _numbers_in(row: Row) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in row.cells if NUMBER.fullmatch(cell)]
+
+
+def _in_order(numbers: list[float]) -> bool:
+    return all(a < b for a, b in pairwise(numbers)) or all(a > b for a, b in pairwise(numbers))
 
 
 def _header_names(cells: list[str], width: int) -> list[str]:

@@ -12,15 +12,16 @@ import pyarrow.parquet as pq
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.sets import FileOptions
-from truemap.tables.columns import Kind, choose_roles, require_distinct
+from truemap.tables.columns import MAX_STRAY_SERIES, Kind, choose_roles, kind_of_text, require_distinct
 from truemap.tables.gathering import Gathered, block_of_columns
 from truemap.tables.validation import check_size, check_unpacked
-from truemap.tables.writing import PARQUET_KEY
+from truemap.tables.writing import PARQUET_KEY, SET_FIELDS
 
 Chunks = dict[str, list[Any]]
 
 BATCH_VALUES = 2**22
 BATCH_ROWS = 2**16
+UUID_BYTES = 16
 BATCH_TEXT_BYTES = 2**29
 
 
@@ -33,13 +34,18 @@ def read_parquet(file: IO[bytes], options: FileOptions) -> dict[str, Any]:
         raise InvalidInput("The file has no rows of vectors.")
     require_distinct(schema.names)
     kinds = {field.name: _kind(field.type) for field in schema}
-    roles = choose_roles(kinds, options)
-    if others := [name for name in roles.vector if kinds[name] == "text"]:
+    kinds |= _kinds_of_strings(footer, kinds)
+    index, index_range = _pandas_index(schema, footer.metadata.num_rows)
+    if index and index_range:
+        kinds = {index: "numbers", **kinds}
+    roles = choose_roles(kinds, options, index)
+    if others := [name for name in roles.vector if kinds[name] in ("text", "packed")]:
         raise InvalidInput(f"The column {quoted(others[0])} has {schema.field(others[0]).type}, not numbers.")
-    texts = list(dict.fromkeys(name for name in (roles.id, roles.label) if name is not None))
-    if nested := [name for name in texts if schema.field(name).type.num_fields]:
+    texts = [name for name in roles.texts if name in schema.names]
+    nested = [name for name in texts if schema.field(name).type.num_fields]
+    if named := [name for name in nested if name not in roles.guessed]:
         raise InvalidInput(
-            f"The column {quoted(nested[0])} has several values in a row, so it cannot name one."
+            f"The column {quoted(named[0])} has several values in a row, so it cannot name one."
         )
     chunks = _chunks(footer, texts + roles.vector)
     dim = _check_claims(footer, chunks, roles.vector)
@@ -54,9 +60,11 @@ def read_parquet(file: IO[bytes], options: FileOptions) -> dict[str, Any]:
             block = rows.block_of_lists(_plain(batch[roles.vector[0]]), roles.vector[0])
         else:
             block = block_of_columns(_of_one_type(batch.select(roles.vector)))
-        rows.add(block, _values(batch, roles.id), _values(batch, roles.label))
+        rows.add(block, {name: _values(batch, name, name in roles.guessed) for name in texts})
+    if index and index_range:
+        rows.texts[index] = list(index_range)
     about = dict(json.loads((schema.metadata or {}).get(PARQUET_KEY, "{}")))
-    return rows.fields(roles) | {field: about[field] for field in ("metric", "recipe") if field in about}
+    return rows.fields(roles) | {field: about[field] for field in SET_FIELDS if field in about}
 
 
 def _contents(file: Any) -> Any:
@@ -71,7 +79,43 @@ def _kind(type_: Any) -> Kind:
     type_ = getattr(type_, "storage_type", type_)
     if _is_number(type_):
         return "numbers"
-    return "lists" if hasattr(type_, "value_field") and _is_number(type_.value_type) else "text"
+    if hasattr(type_, "value_field") and _is_number(type_.value_type):
+        return "lists"
+    inner = [_kind(type_.field(at).type) for at in range(type_.num_fields)]
+    is_binary = "binary" in str(type_) and type_ != pa.binary(UUID_BYTES)
+    is_packed = (
+        is_binary or "lists" in inner or "packed" in inner or inner.count("numbers") > MAX_STRAY_SERIES
+    )
+    return "packed" if is_packed else "text"
+
+
+def _kinds_of_strings(footer: Any, kinds: dict[str, Kind]) -> dict[str, Kind]:
+    """Where numbers might pass for the vector, the first row shows whether a text holds the true one."""
+    strings = [
+        field.name
+        for field in footer.schema_arrow
+        if "string" in str(field.type) and not field.type.num_fields
+    ]
+    if not strings or "numbers" not in kinds.values():
+        return {}
+    chunks = _chunks(footer, strings)
+    check_unpacked(sum(column[0].total_uncompressed_size for column in chunks.values()))
+    first = next(footer.iter_batches(1, columns=strings)).to_pylist()[0]
+    return {name: kind_of_text(text or "") for name, text in first.items()}
+
+
+def _pandas_index(schema: Any, n: int) -> tuple[str | None, range | None]:
+    """The index's name and, where pandas saved it as a range and not as a column, its values."""
+    match (schema.pandas_metadata or {}).get("index_columns"):
+        case [str(name)]:
+            return name, None
+        case [{"kind": "range", "start": int(start), "stop": int(stop), "step": int(step), **rest}]:
+            values = range(start, stop, step)
+            name = str(rest.get("name") or "index")
+            # A file that another tool has cut or filtered may still carry the whole frame's range.
+            if len(values) == n and values != range(n) and name not in schema.names:
+                return name, values
+    return None, None
 
 
 def _is_number(type_: Any) -> bool:
@@ -128,11 +172,18 @@ def _of_one_type(batch: Any) -> Any:
     return batch.cast(pa.schema([(name, pa.float64()) for name in batch.schema.names]))
 
 
-def _values(batch: Any, name: str | None) -> list[Any]:
-    """Ids or labels. Numbers and truth values are left for `upload_of` to spell."""
-    if name is None:
-        return []
-    column = batch[name]
+def _values(batch: Any, name: str, is_a_guess: bool) -> list[Any]:
+    """Ids or labels. A column that was only guessed to have ids, and cannot, comes as missing values."""
+    try:
+        return _spelt(batch[name], name)
+    except (InvalidInput, pa.ArrowException):
+        if not is_a_guess:
+            raise
+    return [None] * len(batch)
+
+
+def _spelt(column: Any, name: str) -> list[Any]:
+    """Numbers and truth values are left for `upload_of` to spell."""
     if pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
         return column.to_pylist()
     if pa.types.is_floating(column.type):

@@ -23,6 +23,7 @@ from truemap.tables.records import read_json
 from truemap.tables.validation import matrix_of
 
 DECODED_AT_ONCE = 2**20
+ZIP = (b"PK\3\4", b"PK\5\6")
 JSON_START = re.compile(rb"\s*[\[{]")
 DAMAGE = (
     *(ValueError, TypeError, ArithmeticError, EOFError, OSError, RuntimeError),
@@ -63,7 +64,7 @@ def _read(sent: NamedFile, options: FileOptions) -> dict[str, Any]:
         return read_parquet(file, options)
     if magic == MAGIC_PREFIX:
         fields = read_npy(file)
-    elif magic.startswith((b"PK\3\4", b"PK\5\6")):
+    elif magic.startswith(ZIP):
         fields = read_npz(file)
     else:
         data, name = _utf8(sent, options.encoding), name.lower()
@@ -71,7 +72,8 @@ def _read(sent: NamedFile, options: FileOptions) -> dict[str, Any]:
             JSON_START.match(data) and not name.endswith((".csv", ".tsv"))
         )
         fields = (read_json if is_json else read_delimited)(data, options)
-    if "columns" not in fields and (options.id_column or options.label_column or options.vector_columns):
+    has_columns = "columns" in fields and not magic.startswith(ZIP)
+    if not has_columns and (options.id_column or options.label_column or options.vector_columns):
         raise InvalidInput(
             f"{quoted(sent.name)} has no columns with names. Leave out the options that name them."
         )

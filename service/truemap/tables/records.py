@@ -2,8 +2,9 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from pydantic_core import from_json
@@ -11,7 +12,7 @@ from pydantic_core import from_json
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.sets import FileOptions
-from truemap.tables.columns import Kind, Roles, choose_roles, kind_of
+from truemap.tables.columns import MAX_STRAY_SERIES, Kind, Roles, choose_roles, kind_of, kind_of_text
 from truemap.tables.gathering import Gathered
 from truemap.tables.json_text import PIECE_BYTES, array_in_pieces, parse_document
 
@@ -36,6 +37,12 @@ def read_json(data: bytes, options: FileOptions) -> dict[str, Any]:
         raise _not_json(data) from None
     if isinstance(document, dict) and "vectors" in document:
         return document
+    if isinstance(document, dict) and len(document) > 1 and {*map(_kind, document.values())} == {"lists"}:
+        raise InvalidInput(
+            f"The file is one object with {len(document):,} lists of numbers, which could be rows or "
+            "columns. "
+            'Save a list of rows instead, each such as {"id": "a", "vector": [1.5, 2]}.'
+        )
     return _read_rows([[document]], options)
 
 
@@ -81,25 +88,31 @@ def _read_rows(pieces: Iterable[list[Any]], options: FileOptions) -> dict[str, A
         if new := [key for key in dict.fromkeys(chain.from_iterable(records)) if key not in kinds]:
             kinds |= {key: kind_of(_kind(each.get(key)) for each in records[:ROWS_JUDGED]) for key in new}
             earlier, roles = roles, choose_roles(kinds, options)
-            if earlier and (earlier.vector, earlier.id) != (roles.vector, roles.id):
+            if earlier and (earlier.vector, earlier.keys[:1]) != (roles.vector, roles.keys[:1]):
                 raise InvalidInput(f"The first {rows.n} rows lack {quoted(new)}, which later rows have.")
         assert roles is not None
         if kinds[roles.vector[0]] == "lists":
             vectors, field = _values(records, roles.vector[0]), quoted(roles.vector[0])
         else:
             vectors, field = [list(map(record.get, roles.vector)) for record in records], "The vector"
-        rows.add(
-            rows.block_of_json(vectors, field), _values(records, roles.id), _values(records, roles.label)
-        )
+        rows.add(rows.block_of_json(vectors, field), {name: _values(records, name) for name in roles.texts})
     assert roles is not None
     return rows.fields(roles)
 
 
-def _values(records: list[Any], key: str | None) -> list[Any]:
+def _values(records: list[Any], key: str) -> list[Any]:
     return [record.get(key) for record in records]
 
 
 def _kind(value: Any) -> Kind:
-    if isinstance(value, list):
-        return "lists" if any(type(each) in (int, float) for each in value) else "text"
+    if isinstance(value, list) and any(type(each) in (int, float) for each in value):
+        return "lists"
+    if isinstance(value, list | dict):
+        inner = map(_kind, islice(value.values() if isinstance(value, dict) else value, ROWS_JUDGED))
+        kinds = Counter(inner)
+        return (
+            "packed" if kinds["lists"] or kinds["packed"] or kinds["numbers"] > MAX_STRAY_SERIES else "text"
+        )
+    if isinstance(value, str):
+        return kind_of_text(value)
     return "numbers" if type(value) in (int, float) else "empty" if value is None else "text"

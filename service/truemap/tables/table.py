@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from truemap.contract.arrays import Floats
+from truemap.contract.comparable import VectorKind
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe
@@ -21,6 +22,20 @@ class Table:
     labels: list[str | None]
     sources: list[str | None]
     """For each row, the key of the stored mesh file that it was made from, if there is one."""
+    added_by: list[str | None]
+    """For each row that a check added to a catalogue, the `BatchRecord` of that batch, as text."""
+
+    @classmethod
+    def of(
+        cls,
+        vectors: Floats,
+        ids: list[str],
+        labels: list[str | None] | None = None,
+        sources: list[str | None] | None = None,
+        added_by: list[str | None] | None = None,
+    ) -> "Table":
+        blank: list[str | None] = [None] * len(ids)
+        return cls(vectors, ids, labels or blank, sources or blank, added_by or blank)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -35,6 +50,7 @@ class Table:
             [self.ids[row] for row in rows],
             [self.labels[row] for row in rows],
             [self.sources[row] for row in rows],
+            [self.added_by[row] for row in rows],
         )
 
     def positions(self) -> dict[str, int]:
@@ -62,7 +78,7 @@ class Table:
 
     @staticmethod
     def empty(dim: int) -> "Table":
-        return Table(np.empty((0, dim), np.float32), [], [], [])
+        return Table.of(np.empty((0, dim), np.float32), [])
 
     @staticmethod
     def join(tables: Sequence["Table"]) -> "Table":
@@ -74,6 +90,7 @@ class Table:
             [row_id for table in tables for row_id in table.ids],
             [label for table in tables for label in table.labels],
             [source for table in tables for source in table.sources],
+            [record for table in tables for record in table.added_by],
         )
 
 
@@ -86,6 +103,11 @@ class Upload:
     metric: Metric | None = None
     recipe: Recipe | None = None
     columns: ColumnsRead | None = None
+    model: str | None = None
+
+    @property
+    def kind(self) -> VectorKind:
+        return VectorKind(self.table.dim, self.recipe, self.model)
 
     @property
     def metric_or_default(self) -> Metric:

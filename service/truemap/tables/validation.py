@@ -27,17 +27,17 @@ def upload_of(
     metric: Metric | None = None,
     recipe: Recipe | None = None,
     columns: ColumnsRead | None = None,
+    model: str | None = None,
 ) -> Upload:
     """Check columns that are arrays or parsed JSON."""
     matrix = matrix_of(vectors, "vectors")
     n = len(matrix)
-    table = Table(
+    table = Table.of(
         matrix,
-        [str(row) for row in range(n)] if ids is None else _distinct(_texts(ids, "ids", n)),
-        [None] * n if labels is None else _texts(labels, "labels", n),
-        [None] * n,
+        [str(row) for row in range(n)] if ids is None else ids_of(ids, n),
+        None if labels is None else _texts(labels, "labels", n),
     )
-    return Upload(table, ids is not None, metric, recipe, columns)
+    return Upload(table, ids is not None, metric, recipe, columns, model)
 
 
 def matrix_of(values: Any, field: str) -> Floats:
@@ -134,7 +134,8 @@ def _texts(values: Any, field: str, n: int) -> list[Any]:
     return texts
 
 
-def _distinct(ids: list[Any]) -> list[str]:
+def ids_of(values: Any, n: int) -> list[str]:
+    ids = _texts(values, "ids", n)
     first_row: dict[str, int] = {}
     for row, row_id in enumerate(ids):
         if row_id is None:

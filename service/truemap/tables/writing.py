@@ -12,8 +12,7 @@ import orjson
 from numpy.lib import format as npy
 
 from truemap.contract.arrays import Floats
-from truemap.contract.meshes import Recipe
-from truemap.contract.sets import Metric
+from truemap.contract.sets import Origin
 from truemap.tables.spreadsheets import guarded
 from truemap.tables.table import Table
 
@@ -24,15 +23,17 @@ CSV_ROWS_AT_ONCE = 10_000
 VALUES_AT_ONCE = 2**16
 PARQUET_GROUP_VALUES = 2**23
 PARQUET_KEY = b"truemap"
-"""Where a Parquet file's metadata has the metric and the recipe, as JSON."""
+"""Where a Parquet file's metadata has the `SET_FIELDS`, as JSON."""
+SET_FIELDS = {"metric", "recipe", "model"}
+"""What an export keeps of the set, beside its rows."""
 
 
-def set_as_json(table: Table, metric: Metric, recipe: Recipe | None) -> Iterator[bytes]:
+def set_as_json(table: Table, origin: Origin) -> Iterator[bytes]:
     labels = table.labels if any(table.labels) else None
     yield b'{"ids":%b,"labels":%b,"vectors":[' % (orjson.dumps(table.ids), orjson.dumps(labels))
     for rows, numbers in _numbers_as_text(table):
         yield b"%b[%b]" % (b"," if rows.start else b"", numbers)
-    yield b'],"metric":%b,"recipe":%b}' % (orjson.dumps(metric), orjson.dumps(recipe and recipe.model_dump()))
+    yield b"]," + origin.model_dump_json(include=SET_FIELDS).encode().removeprefix(b"{")
 
 
 def set_as_csv(table: Table) -> Iterator[bytes]:
@@ -45,23 +46,25 @@ def set_as_csv(table: Table) -> Iterator[bytes]:
         yield b"\r\n".join(map(b",".join, zip(*cells, numbers.split(b"],["), strict=True))) + b"\r\n"
 
 
-def set_as_npz(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
-    arrays: dict[str, Any] = {"vectors": table.vectors, "ids": table.ids, "metric": metric}
+def set_as_npz(table: Table, origin: Origin) -> bytes:
+    arrays: dict[str, Any] = {"vectors": table.vectors, "ids": table.ids, "metric": origin.metric}
     if any(table.labels):
         arrays["labels"] = table.labels
-    if recipe:
-        arrays["recipe"] = recipe.model_dump_json()
+    if origin.recipe:
+        arrays["recipe"] = origin.recipe.model_dump_json()
+    if origin.model:
+        arrays["model"] = origin.model
     return as_npz(arrays)
 
 
-def set_as_parquet(table: Table, metric: Metric, recipe: Recipe | None) -> bytes:
+def set_as_parquet(table: Table, origin: Origin) -> bytes:
     import pyarrow as pa
 
     columns = {"id": pa.array(table.ids, pa.string())}
     if any(table.labels):
         columns["label"] = pa.array(table.labels, pa.string())
     columns["vector"] = pa.FixedSizeListArray.from_arrays(table.vectors.ravel(), table.dim)
-    about = orjson.dumps({"metric": metric, "recipe": recipe and recipe.model_dump()})
+    about = origin.model_dump_json(include=SET_FIELDS)
     return _parquet_bytes(
         pa.table(columns, metadata={PARQUET_KEY: about}),
         row_group_size=max(1, PARQUET_GROUP_VALUES // table.dim),
