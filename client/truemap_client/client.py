@@ -112,6 +112,7 @@ class Client:
         up_axis: str | None = None,
         id_prefix: str | None = None,
         on_conflict: str | None = None,
+        encode: bool = True,
     ) -> Embedding:
         """Embed meshes into a set, a batch at a time. Without `label`, a file's folder is its label."""
         files = mesh_files(meshes, self.info()["mesh_suffixes"])
@@ -121,6 +122,7 @@ class Client:
             "up_axis": up_axis,
             "id_prefix": id_prefix,
             "on_conflict": on_conflict,
+            "encode": None if encode else False,
         }
         query = uploads.given(options)
         results, done = [], 0
@@ -148,7 +150,7 @@ class Client:
 
     def check(
         self,
-        source: Source,
+        source: Source | Meshes,
         *,
         against: str | None = None,
         ids: Texts = None,
@@ -159,8 +161,9 @@ class Client:
     ) -> Check:
         """Check vectors, a stored set, or meshes for duplicates, and for leaks from the set `against`.
 
-        `projection` is a plot to audit, and `copy` a reduced copy of the vectors. `options` are the other
-        fields of `POST /v1/checks`, such as `min_similarity` and `require`.
+        Meshes are files, folders and archives, and need no threshold. `projection` is a plot to audit, and
+        `copy` a reduced copy of the vectors. `options` are the other fields of `POST /v1/checks`, such as
+        `min_similarity` and `require`.
         """
         ids, entry = texts(ids), _entry(projection)
         if entry and copy is not None:
@@ -169,12 +172,21 @@ class Client:
         self._refuse_ambiguous(copy)
         files: dict[str, list[Path]] = {}
         with ExitStack() as stack:
-            if is_meshes(self, source):
-                files = by_real_file(mesh_files(cast(Meshes, source), self.info()["mesh_suffixes"]))
+            if is_meshes(self, cast(Source, source)):
+                files = by_real_file(
+                    mesh_files(cast(Meshes, source), self.info()["mesh_suffixes"], qualify=True)
+                )
                 sent = {name: paths[0] for name, paths in files.items()}
                 options["folder"] = common_folder(sent)
                 may_be_new = options.get("create_against", False)
-                source = stack.enter_context(staged_meshes(self, sent, against, may_be_new))
+                for_vectors = (
+                    entry,
+                    copy,
+                    *map(options.get, ("min_similarity", "max_distance", "reduction")),
+                )
+                encode = any(each is not None for each in for_vectors)
+                source = stack.enter_context(staged_meshes(self, sent, against, may_be_new, encode))
+            source = cast(Source, source)
             if copy is not None:
                 entry = {
                     "name": "copy",
@@ -185,11 +197,22 @@ class Client:
 
     def add_survivors(self, catalogue: str, check: Check) -> SetInfo:
         """Add the rows that a check kept, all at once. It is refused if the catalogue has changed since."""
-        path = _set_path(catalogue, "vectors")
-        return parsed(SetInfo, self._connection.json("POST", path, json={"from_check": check.job}))
+        body = {"from_check": check.job}
+        if not check.tolerance:
+            return parsed(SetInfo, self._connection.json("POST", _set_path(catalogue, "vectors"), json=body))
+        with progress_bar(self.progress) as watch:  # meshes are embedded only now
+            result = parsed(
+                Embedding, self._connection.run_job(_set_path(catalogue, "meshes"), watch, json=body)
+            )
+        if result.failed:
+            raise TruemapError(
+                f"{result.embedded} meshes were added, but {len(result.failed)} could not be embedded, such "
+                f"as {result.failed[0].id}: {result.failed[0].detail}"
+            )
+        return replace(self.describe(catalogue), added=result.embedded)
 
     def calibrate(self, name: str, *, sample: int | None = None, seed: int | None = None) -> Calibration:
-        """Measure thresholds on changed copies of a set's meshes. The one recommended becomes its default."""
+        """Measure thresholds on changed copies of a set's meshes. Checks of vectors default to the best."""
         fields = uploads.given({"sample": sample, "seed": seed})
         with progress_bar(self.progress) as watch:
             return parsed(

@@ -1,6 +1,6 @@
 """The results of checks and calibrations as typed objects. The service's `/docs` describe every field."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -50,7 +50,7 @@ class Pair:
     a: str
     b: str
     similarity: float | None
-    distance: float
+    distance: float | None
 
 
 @dataclass(frozen=True)
@@ -85,12 +85,43 @@ class Duplicates(Matches):
 
 
 @dataclass(frozen=True)
-class Dropped:
+class MeshFacts:
+    size: float
+    faces: int
+    has_colors: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeshComparison:
+    relation: str | None = None
+    deviation: float | None = None
+    scale: float | None = None
+    meshes: list[MeshFacts] | None = None
+
+    def measurements(self) -> str:
+        if self.meshes is None or self.deviation is None:
+            return str(self.relation)
+        a, b = self.meshes
+        return (
+            f"{self.relation}, up to {self.deviation:.2%} apart; sizes {a.size:.4g} and {b.size:.4g}; "
+            f"{a.faces:,} and {b.faces:,} faces"
+        )
+
+
+@dataclass(frozen=True)
+class Review(MeshComparison):
+    a: str
+    b: str
+    in_catalogue: bool
+
+
+@dataclass(frozen=True)
+class Dropped(MeshComparison):
     id: str
     reason: Literal["leak", "duplicate"]
     matched: str
     similarity: float | None
-    distance: float
+    distance: float | None
     label: str | None = None
     matched_label: str | None = None
 
@@ -143,6 +174,8 @@ class Check:
     audit: Audit | None
     reduction: Reduction | None
     notes: list[str]
+    tolerance: float | None = None
+    review: list[Review] = field(default_factory=list)
     id_prefix: str = ""
     rerun: bool = False
     undecided: list[str] = field(default_factory=list)
@@ -191,6 +224,13 @@ class Check:
                 for each in self.drop
             ]
         )
+        lines += _some(
+            [
+                f"Review {each.a} and {each.b}{' of the catalogue' * each.in_catalogue} "
+                f"({each.measurements()})"
+                for each in self.review
+            ]
+        )
         if self.label_conflicts:
             lines.append(f"{self.label_conflicts} of the rows to drop have another label than their match:")
         lines += _some(
@@ -205,7 +245,7 @@ class Check:
         )
         lines += _some([f"Failed {each.id}: {each.detail}" for each in self.failed])
         for title, matches in (("Duplicate", self.duplicates), ("Leak", self.leaks)):
-            if matches and matches.by_threshold[-1].n_pairs:
+            if matches and matches.by_threshold and matches.by_threshold[-1].n_pairs:
                 counted = (f"{each.n_pairs} at {str(each).split()[1]}" for each in matches.by_threshold)
                 lines.append(f"{title} pairs: {', '.join(counted)}")
             for pair in matches.just_outside[:1] if matches else []:
@@ -225,11 +265,15 @@ class Check:
     def _title(self) -> str:
         counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
         counts += f", {len(self.already_present)} already present" if self.already_present else ""
+        if self.tolerance:
+            return f"{self.verdict.upper()}: {self.n} rows, {counts}, {len(self.review)} pairs to review"
         return f"{self.verdict.upper()}: {self.n} rows" + (
             f" at {self.threshold}, {counts}" if self.threshold else ""
         )
 
     def _closeness(self, pair: Pair | Dropped) -> str:
+        if isinstance(pair, Dropped) and pair.relation:  # its own figures first, as its name is
+            return replace(pair, meshes=pair.meshes and pair.meshes[::-1]).measurements()
         by_similarity = self.threshold and self.threshold.min_similarity is not None
         return (
             f"similarity {number(pair.similarity, 4)}" if by_similarity else f"distance {pair.distance:.4g}"
@@ -260,7 +304,12 @@ class Calibration:
             "",
         ]
         lines += _some([printable(f"Failed {each.id}: {each.detail}") for each in self.failed])
-        return "\n".join([*lines, f"Recommended, and now the set's default: {self.recommended:g}"])
+        return "\n".join(
+            [
+                *lines,
+                f"Recommended, and now the default for vectors checked against the set: {self.recommended:g}",
+            ]
+        )
 
     def _repr_html_(self) -> str:
         return html_table(f"Recall of changed copies. Recommended: {self.recommended:g}", *self._table())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from truemap_client.gltf import buffers_of
+from truemap_client.side_files import side_files_of
 
 
 class OwnNames:
@@ -24,7 +24,7 @@ class OwnNames:
         )
         for name, [path, *_] in self._files.items():
             if name not in dropped:
-                names += map(str, buffers_of(name, path).values())
+                names += map(str, side_files_of(name, path).values())
         return list(dict.fromkeys(names))
 
     def _names(self, own_id: str) -> list[str]:

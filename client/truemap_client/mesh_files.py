@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from truemap_client.errors import TruemapError
-from truemap_client.gltf import buffers_of
+from truemap_client.side_files import side_files_of
 from truemap_client.uploads import BATCH_BYTES
 
 Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str, Path]
@@ -14,22 +14,32 @@ Meshes = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | Mapping[str
 BATCH_FILES = 100
 
 
-def mesh_files(meshes: Meshes, suffixes: Collection[str]) -> dict[str, Path]:
-    """Each file by the name to send: its path within a folder, or its name if it was given by itself."""
+def mesh_files(meshes: Meshes, suffixes: Collection[str], qualify: bool = False) -> dict[str, Path]:
+    """Each file by the name to send: its path within a folder, or its name if it was given by itself.
+
+    If two names clash and we may `qualify` them, all are paths within the folder that holds every file.
+    """
     if isinstance(meshes, Mapping):
         return dict(meshes)
-    files: dict[str, Path] = {}
+    found: list[tuple[str, Path]] = []
     for place in map(Path, [meshes] if isinstance(meshes, str | os.PathLike) else meshes):
         if not place.exists():
             raise TruemapError(f"There is no file or folder {place}.")
-        found = {place.name: place}
         if place.is_dir():  # "./" tells the service to make an archive's name part of its members' ids
-            found = {f"./{name}": path for name, path in meshes_in(place, suffixes).items()}
-        for name, path in found.items():
-            if not files.setdefault(name, path).samefile(path):
-                raise TruemapError(
-                    f"{files[name]} and {path} would both have one id. Give a folder with both."
-                )
+            found += [(f"./{name}", path) for name, path in meshes_in(place, suffixes).items()]
+        else:
+            found.append((place.name, place))
+    files: dict[str, Path] = {}
+    by_id: dict[str, Path] = {}
+    for name, path in found:
+        if by_id.setdefault(name.removeprefix("./"), path).samefile(path):
+            files.setdefault(name, path)
+        elif qualify:
+            folder = os.path.commonpath([os.path.abspath(path) for _, path in found])  # noqa: PTH100
+            return {f"./{Path(os.path.relpath(path, folder)).as_posix()}": path for _, path in found}
+        else:
+            other = by_id[name.removeprefix("./")]
+            raise TruemapError(f"{other} and {path} would both have one id. Give a folder with both.")
     if not files:
         raise TruemapError("No mesh files were found there.")
     return files
@@ -67,15 +77,15 @@ def is_mesh(path: str, suffixes: Collection[str]) -> bool:
 
 
 def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
-    """The files of each request. A glTF file's buffers go in the same one."""
-    buffers = {name: buffers_of(name, path) for name, path in files.items()}
-    carried = {path.resolve() for each in buffers.values() for path in each.values()}
+    """The files of each request. A mesh's side files go in the same one."""
+    side_files = {name: side_files_of(name, path) for name, path in files.items()}
+    carried = {path.resolve() for each in side_files.values() for path in each.values()}
     batch: dict[str, Path] = {}
     size = 0
     for name, path in files.items():
         if carried and path.resolve() in carried:
             continue
-        group = {name: path, **buffers[name]}
+        group = {name: path, **side_files[name]}
         added = sum(each.stat().st_size for each in group.values())
         clashes = any(batch.get(key, each) != each for key, each in group.items())
         if batch and (len(batch) >= BATCH_FILES or size + added > BATCH_BYTES or clashes):

@@ -16,12 +16,17 @@ if TYPE_CHECKING:
 
 @contextmanager
 def staged_meshes(
-    client: "Client", files: Mapping[str, Path], against: str | None, may_be_missing: bool
+    client: "Client", files: Mapping[str, Path], against: str | None, may_be_missing: bool, encode: bool
 ) -> Iterator[str]:
-    """A set of these meshes, made by the catalogue's recipe."""
+    """A set of these meshes, with the catalogue's recipe."""
     recipe = _recipe_of(client, against, may_be_missing) if against else {}
     with _temporary(client) as name:
-        client.embed(name, files, **{option: recipe.get(option) for option in ("model", "pose", "up_axis")})
+        client.embed(
+            name,
+            files,
+            encode=encode,
+            **{option: recipe.get(option) for option in ("model", "pose", "up_axis")},
+        )
         yield name
 
 

@@ -31,7 +31,7 @@ def drill(folder, servers, archive, alone, worker_timeout):
     ]
     with together(*apis, *workers):  # on an empty database, so that all four migrate
         job_id = embed(apis[0], "meshes", archive)
-        until(lambda: all(said(worker, "Batch encoded") for worker in workers), 600)
+        until(lambda: all(said(worker, "Batch done") for worker in workers), 600)
         until(lambda: apis[1].job(job_id)["progress"]["fraction"] >= 0.4, 600)
         # The one that leads the job, which is the worse loss.
         leader, survivor = sorted(
@@ -67,9 +67,7 @@ def drill(folder, servers, archive, alone, worker_timeout):
     return {
         "meshes": len(rows.ids),
         "done at the kill": before["progress"]["fraction"],
-        "batches by the dead and the living": [
-            len(said(each, "Batch encoded")) for each in (leader, survivor)
-        ],
+        "batches by the dead and the living": [len(said(each, "Batch done")) for each in (leader, survivor)],
         "largest difference from one machine": float(abs(rows.vectors - expected.vectors).max()),
     }
 

@@ -70,12 +70,12 @@ def test_survivors_keep_their_mesh_files_though_the_check_is_deleted_meanwhile(s
     outputs = {RESULT: json.dumps(result).encode(), SURVIVORS: survivors.model_dump_json().encode()}
     store.jobs.succeed(job.id, outputs, keep=source.segments)
     store.sets.delete("staged")
-    append = store.sets.append
+    append = store.sets.appending
 
     def append_after_the_deletion(*arguments):
         store.jobs.delete(job.id)
         return append(*arguments)
 
-    monkeypatch.setattr(store.sets, "append", append_after_the_deletion)
+    monkeypatch.setattr(store.sets, "appending", append_after_the_deletion)
     assert add_survivors(store, "s", job.id).added == 1
     assert store.blobs.get(upload.table.sources[0]) == b"OFF"

@@ -1,4 +1,4 @@
-"""Measure which threshold finds changed copies of a mesh set's meshes."""
+"""Measure which cosine finds changed copies of a set's meshes, for work with their vectors alone."""
 
 import argparse
 

@@ -19,7 +19,7 @@ RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", help="a file of vectors; a mesh, or a folder or archive of them; or a stored set's name")
+    add("source", nargs="+", help="a file of vectors; a stored set's name; or meshes, folders and archives")
     add("--against", metavar="SET", help="the catalogue to look for leaks in")
     add("--create", action="store_true", help="take the catalogue for empty if it does not exist yet")
     add(
@@ -38,9 +38,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-similarity",
         type=float,
         metavar="S",
-        help="duplicates have this cosine or more (default: the calibrated one)",
+        help="duplicates have this cosine or more (meshes need no threshold)",
     )
     threshold("--max-distance", type=float, metavar="D", help="duplicates are this far apart or less")
+    meshes = parser.add_argument_group("meshes").add_argument
+    meshes(
+        "--match",
+        metavar="A,B|all",
+        help="the relations that count, from same, recolored, rescaled, mirrored, similar and lookalike "
+        "(default: same)",
+    )
+    meshes(
+        "--tolerance",
+        type=float,
+        metavar="T",
+        help="how far apart the same surfaces may be, over their diameter (default: 0.0025)",
+    )
+    meshes(
+        "--prefer",
+        choices=["best", "first"],
+        help="keep the file with colours and more faces (default), or the first",
+    )
     add(
         "--metric",
         choices=["euclidean", "cosine"],
@@ -95,7 +113,8 @@ def run(client: Client, options: argparse.Namespace) -> int:
     fields = _fields(options)
     if options.add_survivors and not fields.get("against"):
         raise TruemapError("--add-survivors needs --against, the catalogue to add them to.")
-    check = client.check(options.source, copy=options.copy, **fields)
+    source = options.source[0] if len(options.source) == 1 else options.source
+    check = client.check(source, copy=options.copy, **fields)
     try:
         remarks = _act_on(check, client, options, fields.get("against", ""))
     except (TruemapError, OSError):
@@ -151,7 +170,18 @@ def rule(text: str) -> tuple[str, str, float]:
 def _fields(options: argparse.Namespace) -> dict[str, Any]:
     fields = _read_rules(options.rules) if options.rules else {}
     flags = {
-        name: getattr(options, name) for name in ("against", "metric", "k", "id_prefix", "model", "same_id")
+        name: getattr(options, name)
+        for name in (
+            "against",
+            "metric",
+            "k",
+            "id_prefix",
+            "model",
+            "same_id",
+            "match",
+            "tolerance",
+            "prefer",
+        )
     }
     flags["projection"] = options.method
     flags["reduction"] = options.reduction and dict(

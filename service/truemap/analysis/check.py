@@ -9,7 +9,8 @@ from truemap.analysis.listing import Listings
 from truemap.analysis.presence import Presence
 from truemap.analysis.report import report
 from truemap.analysis.rules import Measures, Rate, apply_rules, overall
-from truemap.analysis.screening import Catalogue, Screen, Screening
+from truemap.analysis.screened import Screening
+from truemap.analysis.screening import Catalogue, Screen
 from truemap.contract.checks import CheckOptions, LayoutMeasure, Measure
 from truemap.contract.entries import SetEntry
 from truemap.contract.findings import Audit, Check, Estimate, PairListName, Rule
@@ -21,12 +22,6 @@ from truemap.space.compiled import single_threaded_blas
 from truemap.tables.pairs import PairTable
 from truemap.tables.table import Table
 
-OTHER_MODEL = (
-    "The batch evidently comes from another model than the catalogue, so a leak would not show: one of the "
-    "two varies along a direction in which the other never does. Embed both with one model. If you did, "
-    "give both the same name as `model`."
-)
-
 
 def check(
     table: Table,
@@ -36,35 +31,39 @@ def check(
     supplied: Mapping[str, Table],
     link: Callable[[PairListName], str],
     progress: Progress,
+    screening: Screening | None = None,
 ) -> tuple[Check, dict[PairListName, PairTable], tuple[Report, Details] | None]:
-    """Returns the result, the whole of each list of pairs that it links to, and the projection's report."""
+    """Returns the result, the whole of each list of pairs that it links to, and the projection's report.
+
+    Meshes come with their `screening`, since that is shared among processes.
+    """
     batch = table.prefixed(options.id_prefix)
-    threshold, listings = options.given(), Listings(batch.ids, link)
+    threshold = options.given()
     limit = Limit.of(threshold) if threshold and len(table) else None
-    screening, projection, audited, reduction, notes = Screening(keep=batch.ids), None, None, None, []
-    reported = None
-    presence = Presence(table, options)
-    searching = 0.4 if options.projection or options.reduction else 1.0
+    listings = Listings(batch.ids, link)
+    reported = projection = audited = reduction = None
+    notes = []
     with single_threaded_blas():
-        if limit:
+        if screening is None and limit:
             batch.check_metric("cosine" if limit.by_similarity else origin.metric)
-            screening = Screen(batch, origin.metric, limit, listings, presence).run(
-                catalogue, span(progress, 0, searching)
-            )
-        elif not threshold:
-            notes.append("With no threshold nothing was searched, so every row is listed in keep.")
+            screen = Screen(batch, origin.metric, limit, listings, Presence(table, options))
+            share = 0.4 if options.projection or options.reduction else 1.0
+            screening = screen.run(catalogue, span(progress, 0, share))
+        elif screening is None:
+            screening = Screening(keep=batch.ids)
+            if not threshold:
+                notes.append("With no threshold nothing was searched, so every row is listed in keep.")
         if options.projection and (scoring := options.report_options(_count_distinct(table))):
             prefixed = {name: rows.prefixed(options.id_prefix) for name, rows in supplied.items()}
             scored, details = reported = report(batch, origin, scoring, prefixed, span(progress, 0.4, 0.7))
-            [projection], [arrays] = scored.projections, details.layouts.values()
+            [projection] = scored.projections
             if limit:
-                judged_at = _limit_for_the_copy(options, limit)
                 audited = audit(
                     table.vectors,
-                    arrays["coordinates"],
+                    details.layout(projection.name)["coordinates"],
                     origin.metric,
                     limit,
-                    judged_at,
+                    _limit_for_the_copy(options, limit),
                     listings,
                     span(progress, 0.7, 0.8),
                 )
@@ -78,39 +77,38 @@ def check(
                     if screening.duplicates and screening.duplicates.n_pairs
                     else "There are no duplicate pairs for a reduction to keep."
                 )
-    measures: Measures = {
-        **_rates(screening, len(table), len(origin.failed)),
-        **_layout_measures(projection, audited),
-    }
+    failed = [failure.model_copy(update={"id": options.id_prefix + failure.id}) for failure in origin.failed]
+    failed += screening.failed
+    measures: Measures = {**_rates(screening, len(failed)), **_layout_measures(projection, audited)}
     rules = apply_rules(options.rules(), measures)
     if audited and isinstance(options.projection, SetEntry):
         rules += _doubts_about_the_copy(audited, options)
     result = Check(
         verdict=overall(rules),
         rules=rules,
-        n=len(table),
+        n=screening.n,
         metric=origin.metric,
         columns=origin.columns,
         threshold=threshold,
-        failed=[
-            failure.model_copy(update={"id": options.id_prefix + failure.id}) for failure in origin.failed
-        ],
-        projection=projection,
-        audit=audited,
-        reduction=reduction,
+        tolerance=screening.tolerance,
         id_prefix=options.id_prefix,
         keep=screening.keep,
         drop=screening.drop,
+        review=screening.review,
         already_present=screening.already_present,
-        rerun=bool(presence.rerun),
-        undecided=[batch.ids[row] for row in sorted(presence.undecided())],
+        rerun=bool(screening.n_rerun),
+        undecided=screening.undecided,
         label_conflicts=sum(dropped.has_label_conflict for dropped in screening.drop),
         comparable=screening.comparable,
+        failed=failed,
         duplicates=screening.duplicates,
         leaks=screening.leaks,
-        notes=notes + _presence_notes(presence, options) + _unjudged(rules, measures, audited),
+        projection=projection,
+        audit=audited,
+        reduction=reduction,
+        notes=notes + _presence_notes(screening, options) + _unjudged(rules, measures, audited),
     )
-    return result, listings.tables, reported
+    return result, screening.pair_tables | listings.tables, reported
 
 
 def _count_distinct(table: Table) -> int:
@@ -132,16 +130,16 @@ def _doubts_about_the_copy(audited: Audit, options: CheckOptions) -> list[Rule]:
     return [Rule(measure=measure, min=1, verdict="inconclusive", detail=detail, **dict(estimate))]
 
 
-def _presence_notes(presence: Presence, options: CheckOptions) -> list[str]:
+def _presence_notes(screening: Screening, options: CheckOptions) -> list[str]:
     notes = []
-    if presence.rerun:
+    if screening.n_rerun:
         allowed = options.allow_rerun or options.same_id == "keep"
         notes.append(
-            f"This is a rerun: an earlier run of this batch added {len(presence.rerun):,} of its rows to the "
+            f"This is a rerun: an earlier run of this batch added {screening.n_rerun:,} of its rows to the "
             "catalogue. They are not dropped, and not added again. "
             + ("They do not count as leaks." if allowed else "They count as leaks, unless you allow reruns.")
         )
-    if undecided := presence.undecided():
+    if undecided := screening.undecided:
         notes.append(
             f"The catalogue has {len(undecided):,} of these rows with the same id and content. Each could "
             "be a leak or the very same item, so none is dropped until same_id says keep or drop."
@@ -172,14 +170,16 @@ def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:
     return limit if isinstance(options.projection, SetEntry) else None
 
 
-def _rates(screening: Screening, n: int, failed: int) -> dict[Measure, Rate]:
+def _rates(screening: Screening, failed: int) -> dict[Measure, Rate]:
+    n = screening.n
     duplicates = sum(dropped.reason == "duplicate" for dropped in screening.drop)
-    doubt = None if screening.comparable else OTHER_MODEL
-    return {
+    rates: dict[Measure, Rate] = {
         "duplicate_rate": Rate(duplicates, n, "rows are duplicates"),
-        "leak_rate": Rate(screening.n_leaks, n, "rows match the catalogue", doubt),
+        "leak_rate": Rate(screening.n_leaks, n, "rows match the catalogue"),
+        "review_rate": Rate(screening.n_to_review, n, "meshes are related to another, and listed for review"),
         "failure_rate": Rate(failed, n + failed, "meshes could not be read"),
     }
+    return {measure: rate._replace(doubt=screening.doubts.get(measure)) for measure, rate in rates.items()}
 
 
 def _layout_measures(projection: Projection | None, audited: Audit | None) -> dict[Measure, Estimate]:

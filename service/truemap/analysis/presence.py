@@ -32,8 +32,11 @@ class Presence:
     def undecided(self) -> set[int]:
         return set() if self._options.same_id else self.same_id - self.rerun
 
-    def recognize(self, catalogue: Table, stored: int) -> int | None:
-        """Look at a row of the catalogue. Returns the batch's row if the two are one item, and so no leak."""
+    def recognize(self, catalogue: Table, stored: int, same_surface: int | None = None) -> int | None:
+        """Look at a row of the catalogue. Returns the batch's row if the two are one item, and so no leak.
+
+        `same_surface` is a row of the batch that is known to have its content, although in another file.
+        """
         text = catalogue.added_by[stored]
         record = BatchRecord.parse(text) if text else None
         if record and record.fingerprint == self._fingerprint:
@@ -42,6 +45,9 @@ class Presence:
             is_no_leak = self._options.allow_rerun or self._options.same_id == "keep"
         else:
             rows = self._namesakes(catalogue, stored, record)
+            rows = [
+                row for row in rows if row == same_surface or self._has_content_of(row, catalogue, stored)
+            ]
             self.same_id.update(rows)
             is_no_leak = self._options.same_id == "keep"
         return rows[0] if rows and is_no_leak else None
@@ -57,8 +63,7 @@ class Presence:
         if record and self._numbered and record.survivors == self._fingerprint:
             return self._rows_added_as(catalogue, stored, record)
         ids = self._own_ids(catalogue.ids[stored], record)
-        rows = {row for row_id in ids for row in self._rows_named(row_id)}
-        return sorted(row for row in rows if self._has_content_of(row, catalogue, stored))
+        return sorted({row for row_id in ids for row in self._rows_named(row_id)})
 
     def _own_ids(self, stored_id: str, record: BatchRecord | None) -> set[str]:
         """The ids that a row of the catalogue may have had in its user's hands."""

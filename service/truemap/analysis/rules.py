@@ -9,6 +9,7 @@ from truemap.contract.findings import Estimate, Rule, Verdict
 UNDEFINED: dict[Measure, str] = {
     "duplicate_rate": "the batch has no rows",
     "leak_rate": "the batch has no rows",
+    "review_rate": "the batch has no rows",
     "failure_rate": "the batch has no rows",
     "seed_drift": "only t-SNE, UMAP and Sammon, with several seeds, have drift",
     "duplicate_recall": "the batch has no duplicate pairs to find",

@@ -1,12 +1,13 @@
 """Screening a batch: its leaks, its duplicates, and what to keep."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from truemap.analysis.listing import Listings
 from truemap.analysis.presence import Presence
+from truemap.analysis.screened import Screening
 from truemap.contract.arrays import Floats
 from truemap.contract.findings import Dropped, Duplicates, Group, Matches
 from truemap.contract.progress import Progress, span
@@ -20,6 +21,11 @@ from truemap.tables.table import Table
 
 SAME_MODEL_SIMILARITY = 0.95
 """No two models give vectors that are this alike."""
+OTHER_MODEL = (
+    "The batch evidently comes from another model than the catalogue, so a leak would not show: one of the "
+    "two varies along a direction in which the other never does. Embed both with one model. If you did, "
+    "give both the same name as `model`."
+)
 
 
 @dataclass(frozen=True)
@@ -30,18 +36,6 @@ class Catalogue:
     pieces: Iterable[Table]
     same_model: bool = False
     """Whether it is known to come from the batch's model."""
-
-
-@dataclass
-class Screening:
-    keep: list[str] = field(default_factory=list)
-    drop: list[Dropped] = field(default_factory=list)
-    already_present: list[str] = field(default_factory=list)
-    duplicates: Duplicates | None = None
-    leaks: Matches | None = None
-    n_leaks: int = 0
-    """Rows that count as leaks, dropped or not."""
-    comparable: bool = True
 
 
 class Screen:
@@ -69,6 +63,7 @@ class Screen:
         if catalogue:
             result.leaks = self._find_leaks(catalogue, span(progress, 0, share))
             result.comparable = catalogue.same_model or not self._is_foreign()
+            result.doubts = {} if result.comparable else {"leak_rate": OTHER_MODEL}
         selection = Selection(self._leak.found() | self._own_match.found(), self._limit)
         result.duplicates = self._find_duplicates(selection, span(progress, share, 1))
         self._decide(selection, result)
@@ -156,6 +151,8 @@ class Screen:
         is_kept[self._copies.first_rows[selection.kept]] = True
         result.keep = [ids[row] for row in np.flatnonzero(is_kept).tolist()]
         result.n_leaks = int(self._copies.sizes[self._leak.found()].sum())
+        result.undecided = [ids[row] for row in sorted(self._presence.undecided())]
+        result.n_rerun = len(self._presence.rerun)
         present = self._presence.present()
         for row in np.flatnonzero(~is_kept).tolist():
             if row in present:

@@ -46,7 +46,7 @@ def read_pair_list(
 
 @router.post("/sets/{name}/calibrations", **JOB_ROUTE, openapi_extra=openapi.body(CALIBRATION, form=None))
 async def calibrate_set(name: SetPath, sent: Body, services: Context, prefer: Prefer = "") -> Response:
-    """Measure which threshold finds changed copies of a mesh set's meshes, and make it the set's default."""
+    """Measure which cosine finds changed copies of a set's meshes. Checks of vectors then default to it."""
     return await start_job(
         services,
         sent,

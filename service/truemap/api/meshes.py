@@ -12,17 +12,19 @@ from truemap.api.context import Context, Services
 from truemap.api.parameters import SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
+from truemap.contract.checks import FromCheck
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.sets import MeshOptions, SetChange
 from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.meshes import MeshTask, SentFile
+from truemap.jobs.meshes import MeshTask, SentFile, SurvivorsTask
 from truemap.jobs.thumbnails import BEST_VIEW
 from truemap.tables.validation import text_fault
 
 router = APIRouter(prefix="/v1/sets/{name}", tags=["Meshes"])
 OPTIONS = TypeAdapter(MeshOptions)
+FROM_CHECK = TypeAdapter(FromCheck)
 MESH_FORM = {
     "type": "object",
     "required": ["files"],
@@ -31,7 +33,7 @@ MESH_FORM = {
             "type": "array",
             "items": openapi.FILE,
             "description": "OFF, OBJ, STL, PLY, glTF, GLB, Draco, 3MF or COLLADA files, the files that a "
-            "glTF file names, or zip or tar archives of them.",
+            "glTF or OBJ file names, or zip or tar archives of them.",
         },
         "names": {
             "type": "array",
@@ -47,16 +49,19 @@ MESH_FORM = {
 }
 
 
-@router.post("/meshes", **JOB_ROUTE, openapi_extra=openapi.body(None, MESH_FORM))
+@router.post("/meshes", **JOB_ROUTE, openapi_extra=openapi.body(FROM_CHECK, MESH_FORM))
 async def embed_meshes(
     name: SetPath, _: Annotated[MeshOptions, Query()], sent: Body, services: Context, prefer: Prefer = ""
 ) -> Response:
     """Embed meshes into a set, creating it if need be.
 
     A row's id is the file's name, or its path in the archive. A bad file fails alone.
+    The JSON body `from_check` embeds the meshes that a check kept, and adds them to its catalogue.
     """
 
-    def plan(inputs: Inputs) -> MeshTask:
+    def plan(inputs: Inputs) -> MeshTask | SurvivorsTask:
+        if b"from_check" in sent.json:
+            return SurvivorsTask.plan(inputs, name, sent.parse(FROM_CHECK).from_check)
         files, options = _files_in(sent.form), sent.parse(OPTIONS, passing_over=["files", "names", "labels"])
         return MeshTask.plan(inputs, name, files, options, Recipe.of(services.settings.model, "canonical"))
 

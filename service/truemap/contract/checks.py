@@ -1,16 +1,18 @@
 """Requests for checks and calibrations."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from truemap.contract.entries import Entry, swept_options
 from truemap.contract.methods import Seed
 from truemap.contract.requests import K, ReportOptions, verdict_k
 from truemap.contract.schema import Schema, example
 from truemap.contract.sets import SetName, Source
+from truemap.contract.shapes import Relation
 
-RateMeasure = Literal["duplicate_rate", "leak_rate", "failure_rate"]
+RateMeasure = Literal["duplicate_rate", "leak_rate", "review_rate", "failure_rate"]
 LayoutMeasure = Literal[
     "trustworthiness",
     "continuity",
@@ -21,7 +23,8 @@ LayoutMeasure = Literal[
     "duplicate_precision",
 ]
 Measure = Literal[RateMeasure, LayoutMeasure]
-NEED_A_THRESHOLD = {"duplicate_rate", "leak_rate", "duplicate_recall", "duplicate_precision"}
+AUDIT_MEASURES = {"duplicate_recall", "duplicate_precision"}
+MESH_OPTIONS = ("match", "tolerance", "distinct")
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -78,7 +81,7 @@ class ReductionGoal(Schema):
 
 
 class CheckOptions(Threshold):
-    """What to check. With no threshold, that of the calibration of `against`, or of the set, is used."""
+    """What to check. Meshes need no threshold. Vectors with none take that of a calibrated `against`."""
 
     against: SetName | None = None
     """A catalogue set. Rows that match one of its rows are leaks."""
@@ -94,6 +97,14 @@ class CheckOptions(Threshold):
     folder: str | None = Field(default=None, max_length=4096)
     """For meshes, the folder that their ids are paths in. It shows that `a.stl` in `parts/chair` has the
     same id as the catalogue's `chair/a.stl`."""
+    match: Annotated[list[Relation], Field(min_length=1)] | Literal["all"] | None = None
+    """For meshes, the relations that make a duplicate or a leak. The default is `same` alone."""
+    tolerance: float | None = Field(default=None, ge=1e-4, le=0.05)
+    """For meshes, how far apart the same surfaces may be, over their diameter. The default is 0.0025."""
+    prefer: Literal["best", "first"] = "best"
+    """Which of two matching meshes is kept: the one with colours and then with more faces, or the first."""
+    distinct: list[tuple[str, str]] | None = Field(default=None, max_length=100_000)
+    """Pairs of meshes, by their ids or paths, that are neither matched nor listed for review."""
     projection: Entry | None = None
     """A layout or another set to score, and to audit for the duplicates that it loses and invents."""
     copy_threshold: Threshold | None = None
@@ -105,6 +116,13 @@ class CheckOptions(Threshold):
     require: dict[Measure, Bounds] = Field(default_factory=dict)
     """The rules. By default there must be no duplicates and no leaks, and a rule replaces the default for its
     own measure alone. If all the rules are about `projection`, the batch's duplicates are not judged."""
+
+    @field_validator("match", mode="before")
+    @classmethod
+    def _with_commas(cls, match: object) -> object:
+        """As a form or the command has it."""
+        names = [name.strip() for name in match.split(",")] if isinstance(match, str) else match
+        return "all" if names == ["all"] else names
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
@@ -121,8 +139,12 @@ class CheckOptions(Threshold):
             defaults["leak_rate"] = Bounds(max=0)
         return defaults | self.require
 
-    def needs_a_threshold(self) -> bool:
-        return bool(NEED_A_THRESHOLD & self.rules().keys() or self.reduction)
+    def needs_a_threshold(self, by_shape: bool) -> bool:
+        needy = AUDIT_MEASURES if by_shape else {"duplicate_rate", "leak_rate", *AUDIT_MEASURES}
+        return bool(needy & self.rules().keys() or self.reduction)
+
+    def matching_relations(self) -> Collection[Relation]:
+        return get_args(Relation) if self.match == "all" else self.match or ["same"]
 
     def report_options(self, n: int) -> ReportOptions | None:
         """The report that scores `projection`, for `n` distinct vectors."""

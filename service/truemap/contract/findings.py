@@ -9,6 +9,7 @@ from truemap.contract.meshes import Change, FailedMesh
 from truemap.contract.reports import Interval, Projection
 from truemap.contract.schema import Schema, example, part
 from truemap.contract.sets import ColumnsRead, Metric
+from truemap.contract.shapes import MeshComparison, Review
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 PairListName = Literal["duplicates", "leaks", "lost", "invented"]
@@ -59,9 +60,9 @@ class Pair(Schema):
     b: str
     """The other id."""
     similarity: float | None
-    """Their cosine, or null if either vector is zero."""
-    distance: float
-    """Their distance, in the set's metric."""
+    """Their cosine, or null if either vector is zero or the check used no vectors."""
+    distance: float | None
+    """Their distance, in the set's metric, or null if the check used no vectors."""
 
 
 class PairList(Schema):
@@ -87,7 +88,7 @@ class PairCount(Threshold):
 
 
 class Matches(PairList):
-    """The pairs within the threshold, and what lies around it."""
+    """The pairs within the threshold, and what lies around it. For meshes, each matched row and its match."""
 
     model_config = example(
         **part(PairList), by_threshold=[part(PairCount)], just_inside=[part(Pair)], just_outside=[]
@@ -123,8 +124,8 @@ class Duplicates(Matches):
     """Every group, by its first row."""
 
 
-class Dropped(Schema):
-    """A row to drop."""
+class Dropped(MeshComparison):
+    """A row to drop. Of two meshes, its match is the first and it is the second."""
 
     model_config = example(id="b", reason="duplicate", matched="a", similarity=0.99, distance=0.14)
 
@@ -135,9 +136,9 @@ class Dropped(Schema):
     matched: str
     """That row."""
     similarity: float | None
-    """Their cosine, or null if either vector is zero."""
-    distance: float
-    """Their distance, in the set's metric."""
+    """Their cosine, or null if either vector is zero or the check used no vectors."""
+    distance: float | None
+    """Their distance, in the set's metric, or null if the check used no vectors."""
     label: str | None = None
     """The row's label."""
     matched_label: str | None = None
@@ -215,13 +216,17 @@ class Check(Schema):
     columns: ColumnsRead | None = None
     """For a file with columns, how it was read."""
     threshold: Threshold | None = None
-    """The threshold used. Null if none was given or needed, and then nothing was searched or dropped."""
+    """The threshold used. If this and `tolerance` are both null, nothing was searched or dropped."""
+    tolerance: float | None = None
+    """For meshes, which are matched by their surfaces, the tolerance used."""
     id_prefix: str = ""
     """What was put before each of the batch's ids here."""
     keep: list[str]
     """Rows that match neither the catalogue nor a kept row before them."""
     drop: list[Dropped]
     """Rows that do."""
+    review: list[Review] = Field(default_factory=list)
+    """Pairs of meshes that are related but do not match, the closest relation first."""
     already_present: list[str]
     """Rows that are themselves in the catalogue, or may be. They are not dropped, and not added again."""
     rerun: bool = False
@@ -233,7 +238,7 @@ class Check(Schema):
     comparable: bool = True
     """False if the batch evidently comes from another model than the catalogue, so no leak could show."""
     failed: list[FailedMesh]
-    """Meshes of the batch that could not be embedded."""
+    """Meshes of the batch that could not be read."""
     duplicates: Duplicates | None = None
     """Matches within the batch."""
     leaks: Matches | None = None
@@ -271,7 +276,7 @@ class Calibration(Schema):
     model_config = example(recommended=0.98, sample=40, thresholds=[part(CalibrationStep)], failed=[])
 
     recommended: float
-    """The `min_similarity` that checks of this set, or against it, now use when they give none."""
+    """The `min_similarity` that checks of vectors against this set now use when they give none."""
     sample: int
     """How many meshes were changed."""
     thresholds: list[CalibrationStep]

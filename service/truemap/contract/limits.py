@@ -29,7 +29,7 @@ class Limits(Schema):
     scene_items: int = 5_000_000
     """Nodes in one mesh's scene, after instancing; also JSON values in glTF, and XML tags in COLLADA."""
     mesh_seconds: int = 300
-    """Time to read and render one mesh."""
+    """Time to read and render one mesh, or to compare two."""
     queued_jobs: int = 1000
     """Jobs waiting in each queue."""
 

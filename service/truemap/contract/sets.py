@@ -130,6 +130,8 @@ class MeshOptions(RecipeOptions):
     """`replace` overwrites a row whose id is known and whose content differs."""
     id_prefix: str = Field("", max_length=256)
     """Put before every id, to tell one batch's `model.glb` from another's."""
+    encode: bool = True
+    """False stores the files and runs no encoder. Such a set has no vectors, and can only be checked."""
 
 
 class SetInfo(Schema):

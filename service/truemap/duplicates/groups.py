@@ -4,10 +4,11 @@ import numpy as np
 
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.progress import Progress
-from truemap.duplicates.vectors import PAIR, Limit, Pairs, Vectors
+from truemap.duplicates.vectors import Limit, Pairs, Vectors
 from truemap.space.compiled import kernel
 from truemap.space.points import BLOCK_ENTRIES
 from truemap.space.products import product
+from truemap.tables.pairs import PAIR
 
 
 class BestMatch:

@@ -4,7 +4,8 @@ import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.limits import LIMITS
-from truemap.duplicates.vectors import PAIR, Limit, Pairs, Vectors
+from truemap.duplicates.vectors import Limit, Pairs, Vectors
+from truemap.tables.pairs import PAIR
 from truemap.tables.validation import LARGEST_VALUE
 
 KEPT_PAIRS = 5_000_000

@@ -13,8 +13,8 @@ from truemap.contract.checks import Threshold
 from truemap.contract.sets import Metric
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.prepared import distinct_rows
+from truemap.tables.pairs import PAIR
 
-PAIR = np.dtype([("a", np.int32), ("b", np.int32), ("similarity", np.float64), ("distance", np.float64)])
 Pairs = NDArray[Any]
 """An array of `PAIR`. The similarity is NaN where either vector is zero."""
 

@@ -1,11 +1,11 @@
-"""Sharing a job's meshes among all the mesh workers of a cluster. The vectors come back through the cache."""
+"""Sharing a job's work on meshes among all the mesh workers of a cluster."""
 
 import math
 import time
-from collections.abc import Sequence
+from abc import abstractmethod
+from typing import Any, ClassVar
 
 from truemap.contract.errors import Problem, TruemapError
-from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema
 from truemap.jobs.queues import MOST_ATTEMPTS, POLL_SECONDS
@@ -13,48 +13,55 @@ from truemap.jobs.task import Attempt
 from truemap.storage.database import in_batches
 from truemap.storage.jobs import Run
 
-FEWEST_MESHES, MOST_MESHES = 8, 256
+MAX_BATCH_SIZE = 256
 BATCHES_PER_JOB = 64
 """Enough to keep many workers busy to the end. Beyond that, larger batches pause the encoder less often."""
 
 
+class MeshWork(Schema):
+    """The same step for each of many items. Doing it twice is harmless."""
+
+    type: str
+    items: list[Any]
+    min_batch_size: ClassVar[int]
+    """Fewer items take less time than to hand them over."""
+
+    @abstractmethod
+    def do(self, attempt: Attempt, progress: Progress) -> list[Any]:
+        """Here. Returns an answer that JSON can hold for each item."""
+
+
 class Batch(Schema):
     run: Run
-    recipe: Recipe
-    subjects: list[Subject]
+    work: dict[str, Any]
 
 
 class Outcome(Schema):
-    causes: list[tuple[Subject, str]] = []  # noqa: RUF012
-    """The meshes that gave no vector."""
+    answers: list[Any] = []  # noqa: RUF012
     error: Problem | None = None
     """What fails the whole job."""
 
 
-def worth_sharing(attempt: Attempt, subjects: Sequence[Subject]) -> bool:
-    return attempt.store.roster is not None and len(subjects) > FEWEST_MESHES
-
-
-def share(
-    attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
-) -> dict[Subject, str]:
-    """Have the meshes encoded. Returns why each that has no vector afterwards gave none."""
-    size = min(MOST_MESHES, max(FEWEST_MESHES, math.ceil(len(subjects) / BATCHES_PER_JOB)))
-    orders = [
-        Batch(run=attempt.run, recipe=recipe, subjects=list(part)).model_dump_json()
-        for part in in_batches(subjects, size)
-    ]
-    waiting, causes = set(attempt.queues.add_batches(orders)), dict[Subject, str]()
-    while waiting:
-        progress("embedding", 1 - len(waiting) / len(orders))
+def share(attempt: Attempt, work: MeshWork, progress: Progress) -> list[Any]:
+    """Have the work done: here, or by every mesh worker of a cluster."""
+    if attempt.store.roster is None or len(work.items) <= work.min_batch_size:
+        return work.do(attempt, progress)
+    size = min(MAX_BATCH_SIZE, max(work.min_batch_size, math.ceil(len(work.items) / BATCHES_PER_JOB)))
+    parts = [work.model_copy(update={"items": list(items)}) for items in in_batches(work.items, size)]
+    ids = attempt.queues.add_batches(
+        [Batch(run=attempt.run, work=part.model_dump(mode="json")).model_dump_json() for part in parts]
+    )
+    answers: dict[str, list[Any]] = {}
+    while waiting := set(ids).difference(answers):
+        progress(work.type, len(answers) / len(ids))
         time.sleep(POLL_SECONDS)
-        for batch_id, text in attempt.queues.outcomes(waiting).items():
-            waiting.remove(batch_id)
-            causes.update(_causes_in(text))
-    return causes
+        answers |= {
+            batch_id: _answers_in(text) for batch_id, text in attempt.queues.outcomes(waiting).items()
+        }
+    return [answer for batch_id in ids for answer in answers[batch_id]]
 
 
-def _causes_in(text: str | None) -> list[tuple[Subject, str]]:
+def _answers_in(text: str | None) -> list[Any]:
     if text is None:
         raise TruemapError(f"Workers died over {MOST_ATTEMPTS} times on one batch of meshes, so it gave up.")
     outcome = Outcome.model_validate_json(text)
@@ -62,4 +69,4 @@ def _causes_in(text: str | None) -> list[tuple[Subject, str]]:
         failure = TruemapError(outcome.error.detail)
         failure.status = outcome.error.status
         raise failure
-    return outcome.causes
+    return outcome.answers

@@ -4,21 +4,25 @@ The API process imports this module to name its functions, so each imports its h
 """
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from truemap.analysis.details import Details, Overview
+from truemap.analysis.mesh_screening import Aligned
+from truemap.analysis.screened import Screening
 from truemap.contract.arrays import Floats, Pixels
-from truemap.contract.checks import CheckOptions
+from truemap.contract.checks import CheckOptions, Threshold
 from truemap.contract.findings import Calibration, Check
 from truemap.contract.meshes import Change, FailedMesh, ModelName, Recipe, Subject
 from truemap.contract.points import Point
 from truemap.contract.progress import Progress
 from truemap.contract.reports import FigureFormat, FigureName, Report
 from truemap.contract.requests import ReportOptions
-from truemap.jobs.outputs import REPORT, ROWS
+from truemap.contract.signatures import Signatures
+from truemap.jobs.outputs import REPORT, ROWS, pair_list_path
+from truemap.presentation.pictures import Pictures
 from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import DETAILS, RESULT
 from truemap.storage.meshes import read_mesh_file
@@ -26,6 +30,11 @@ from truemap.storage.segments import Snapshot
 
 if TYPE_CHECKING:
     from truemap.meshes.encode import Encoder
+    from truemap.shapes.relations import Painted
+
+MAX_FACES_AT_HAND = 1_000_000
+_at_hand: dict[str, "Painted"] = {}
+"""The meshes that this process read last, the latest at the end."""
 
 
 def warm(progress: Progress, methods: Sequence[str]) -> None:
@@ -57,6 +66,7 @@ def check(
     options: CheckOptions,
     supplied: Mapping[str, Snapshot],
     notes: list[str],
+    screening: Screening | None,
 ) -> dict[str, bytes]:
     from truemap.analysis.check import check
     from truemap.analysis.screening import Catalogue
@@ -71,8 +81,9 @@ def check(
         options,
         catalogue if options.against else None,
         {name: rows.load(blobs) for name, rows in supplied.items()},
-        lambda name: f"/v1/jobs/{job_id}/pairs/{name}.csv",
+        partial(pair_list_path, job_id),
         progress,
+        screening,
     )
     result.notes.extend(notes)
     outputs = {RESULT: result.model_dump_json().encode(), ROWS: _rows(source)}
@@ -124,6 +135,41 @@ def render(progress: Progress, blobs: Blobs, subject: Subject, recipe: Recipe) -
     )
 
 
+def describe(progress: Progress, blobs: Blobs, source: str) -> bytes:
+    from truemap.shapes.signature import signature
+
+    return signature(_painted(blobs, source))
+
+
+def align(progress: Progress, blobs: Blobs, a: str, b: str, tolerance: float) -> Aligned:
+    from truemap.shapes.relations import relate
+
+    relation, deviation, fit = relate(_painted(blobs, a), _painted(blobs, b), tolerance)
+    return Aligned(relation, float(deviation), float(fit.size_ratio))
+
+
+def draw_difference(progress: Progress, blobs: Blobs, a: str, b: str, tolerance: float) -> bytes:
+    from truemap.shapes.pictures import difference_picture
+    from truemap.shapes.relations import relate
+
+    _, deviation, fit = relate(_painted(blobs, a), _painted(blobs, b), tolerance)
+    return difference_picture(fit, deviation)
+
+
+def shortlist_by_shape(progress: Progress, signatures: Signatures, n_known: int) -> list[list[int]]:
+    from truemap.analysis.shortlist import by_shape
+
+    return by_shape(progress, signatures, n_known)
+
+
+def shortlist_by_vector(
+    progress: Progress, vectors: Floats, threshold: Threshold, n_known: int
+) -> list[list[int]]:
+    from truemap.analysis.shortlist import by_vector
+
+    return by_vector(progress, vectors, "cosine", threshold, n_known)
+
+
 def load_encoder(progress: Progress, model: ModelName) -> str:
     """Returns the device that it runs on."""
     progress("loading the encoder", 0.0)
@@ -155,11 +201,10 @@ def page(
     rows: Snapshot,
     check: Check | None,
     plotted: tuple[bytes, bytes] | None,
-    thumbnails: dict[str, bytes],
-    catalogue_thumbnails: dict[str, bytes],
+    pictures: Pictures,
 ) -> bytes:
     """`plotted` is a report and its details."""
-    from truemap.presentation.page import Plots, Thumbnails, page
+    from truemap.presentation.page import Plots, page
 
     plots = None
     if plotted:
@@ -167,7 +212,7 @@ def page(
         plots = Plots(
             Report.model_validate_json(plotted[0]), details, details.overview or _overview(blobs, rows)
         )
-    return page(job_id, check, plots, Thumbnails(thumbnails, catalogue_thumbnails))
+    return page(job_id, check, plots, pictures)
 
 
 def gallery(progress: Progress, images: list[Pixels], captions: list[str]) -> bytes:
@@ -180,6 +225,18 @@ def contact_sheet(progress: Progress, views: Pixels) -> bytes:
     from truemap.presentation.renders import contact_sheet
 
     return contact_sheet(views)
+
+
+def _painted(blobs: Blobs, source: str) -> "Painted":
+    from truemap.meshes.read import read_mesh
+    from truemap.shapes.relations import Painted
+    from truemap.shapes.shape import N_SAMPLES, Shape
+
+    painted = _at_hand.pop(source, None) or Painted(Shape(read_mesh(source, read_mesh_file(blobs, source))))
+    _at_hand[source] = painted
+    while sum(len(each.shape.mesh.faces) + N_SAMPLES // 4 for each in _at_hand.values()) > MAX_FACES_AT_HAND:
+        del _at_hand[next(iter(_at_hand))]
+    return painted
 
 
 def _overview(blobs: Blobs, rows: Snapshot) -> Overview:

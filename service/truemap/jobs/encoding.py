@@ -6,12 +6,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 from truemap.contract.arrays import Floats, Pixels
 from truemap.contract.errors import DiskFull, TruemapError, Unavailable
 from truemap.contract.meshes import Recipe, Subject
 from truemap.contract.progress import Progress
-from truemap.jobs import batches, compute
+from truemap.jobs import compute
+from truemap.jobs.batches import MeshWork, share
 from truemap.jobs.metrics import MESH_CACHE
 from truemap.jobs.process import TICK_SECONDS
 from truemap.jobs.task import Attempt
@@ -34,26 +36,32 @@ def encode_all(attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], pr
     unknown = [subject for subject in dict.fromkeys(subjects) if subject not in known]
     MESH_CACHE.labels("hit").inc(len(known))
     MESH_CACHE.labels("miss").inc(len(unknown))
-    encode = batches.share if batches.worth_sharing(attempt, unknown) else encode_here
-    causes = encode(attempt, recipe, unknown, progress)
+    causes = share(attempt, Encoding(recipe=recipe, items=unknown), progress)
     vectors = known | attempt.store.meshes.vectors(unknown, recipe)
-    return Encoded(
-        vectors, {subject: causes[subject] for subject in unknown if subject not in vectors}, set(known)
-    )
+    failed = {
+        subject: cause for subject, cause in zip(unknown, causes, strict=True) if subject not in vectors
+    }
+    return Encoded(vectors, failed, set(known))
 
 
-def encode_here(
-    attempt: Attempt, recipe: Recipe, subjects: Sequence[Subject], progress: Progress
-) -> dict[Subject, str]:
-    """Put the meshes' vectors into the cache. Returns why each of the others gave none."""
-    known = attempt.store.meshes.vectors(subjects, recipe)  # as from a worker that died on the same batch
-    causes: dict[Subject, str] = {}
-    if unknown := [subject for subject in subjects if subject not in known]:
-        with closing(_steps(attempt, recipe, unknown, progress)) as steps:
-            for vectors, failures in steps:
-                attempt.store.meshes.remember(vectors, recipe)  # at once, so that a resumed job finds them
-                causes.update(failures)
-    return causes
+class Encoding(MeshWork):
+    """Puts the meshes' vectors into the cache. An answer says why a mesh gave none."""
+
+    type: Literal["embedding"] = "embedding"
+    recipe: Recipe
+    items: list[Subject]
+    min_batch_size = 8
+
+    def do(self, attempt: Attempt, progress: Progress) -> list[str | None]:
+        cache = attempt.store.meshes
+        known = cache.vectors(self.items, self.recipe)  # as from a worker that died on the same batch
+        causes: dict[Subject, str] = {}
+        if unknown := [subject for subject in self.items if subject not in known]:
+            with closing(_steps(attempt, self.recipe, unknown, progress)) as steps:
+                for vectors, failures in steps:
+                    cache.remember(vectors, self.recipe)  # at once, so that a resumed job finds them
+                    causes.update(failures)
+        return [causes.get(subject) for subject in self.items]
 
 
 def _steps(
@@ -67,13 +75,14 @@ def _steps(
             keep_thumbnail(attempt.store, subject.source, recipe, views)
         return views
 
-    threads = ThreadPoolExecutor(workers.renderers.size)
+    n_renderers = max(1, workers.renderers.size // 2)  # the encoder needs the other cores
+    threads = ThreadPoolExecutor(n_renderers)
     submissions = ((subject, threads.submit(render, subject)) for subject in subjects)
     try:
-        rendering = deque(islice(submissions, workers.renderers.size))
+        rendering = deque(islice(submissions, n_renderers))
         batch_size = MESHES_PER_BATCH[workers.encoder.watch(progress, compute.load_encoder, recipe.model)]
         for first in range(0, len(subjects), batch_size):
-            rendering.extend(islice(submissions, 2 * batch_size + workers.renderers.size - len(rendering)))
+            rendering.extend(islice(submissions, 2 * batch_size + n_renderers - len(rendering)))
             views, causes = {}, {}
             for _ in range(min(batch_size, len(rendering))):
                 subject, future = rendering.popleft()

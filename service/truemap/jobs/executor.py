@@ -11,8 +11,7 @@ from truemap.contract.errors import DiskFull, StorageDown, TruemapError, Unavail
 from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
 from truemap.jobs.batches import Batch, Outcome
-from truemap.jobs.encoding import encode_here
-from truemap.jobs.kinds import AnyTask
+from truemap.jobs.kinds import AnyMeshWork, AnyTask
 from truemap.jobs.metrics import JobClock
 from truemap.jobs.queues import MOST_ATTEMPTS, Suspended
 from truemap.jobs.task import Attempt, Site
@@ -50,13 +49,14 @@ class Executor:
             try:
                 if not self._persist(lambda: self._jobs.is_current(batch.run)):
                     raise Cancelled
-                causes = encode_here(attempt, batch.recipe, batch.subjects, attempt.progress)
+                work = AnyMeshWork.validate_python(batch.work)
+                answers = work.do(attempt, attempt.progress)
             except Exception as error:
                 if self._site.stopping.is_set():
                     raise Suspended from None
                 return Outcome(error=self._explained(batch.run, error).problem).model_dump_json()
-            log.info("Batch encoded", extra=logs.fields(meshes=len(batch.subjects)))
-            return Outcome(causes=list(causes.items())).model_dump_json()
+            log.info("Batch done", extra=logs.fields(work=work.type, items=len(answers)))
+            return Outcome(answers=answers).model_dump_json()
 
     def wait_until_idle(self, seconds: float) -> None:
         with self._idle:

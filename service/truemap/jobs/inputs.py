@@ -20,8 +20,11 @@ class Inputs:
         self.job_id = new_job_id()
         self.keys: list[str] = []
 
-    def pin(self, name: str) -> StoredSet:
-        return self.store.catalog.pin(name, self.job_id)
+    def pin(self, name: str, needs_vectors: bool = True) -> StoredSet:
+        stored = self.store.catalog.pin(name, self.job_id)
+        if needs_vectors:
+            stored.require_vectors()
+        return stored
 
     def hold(self, keys: list[str]) -> None:
         """Take hold of blobs that a finished job keeps."""
@@ -46,8 +49,8 @@ class Inputs:
             segments=segments,
         )
 
-    def add_source(self, source: str | Upload) -> Snapshot:
-        return self.pin(source) if isinstance(source, str) else self.add_rows(source)
+    def add_source(self, source: str | Upload, needs_vectors: bool = True) -> Snapshot:
+        return self.pin(source, needs_vectors) if isinstance(source, str) else self.add_rows(source)
 
     def discard(self) -> None:
         """For a job that was not accepted. One whose acceptance went unconfirmed keeps its inputs."""

@@ -11,6 +11,10 @@ REPORT = "report.json"
 """In a check, the report on its projection."""
 
 
+def pair_list_path(job_id: str, name: str) -> str:
+    return f"/v1/jobs/{job_id}/pairs/{name}.csv"
+
+
 def finished(store: Store, job_id: str, *kinds: str) -> Job:
     job = store.jobs.get(job_id)
     if job.kind not in kinds:

@@ -1,22 +1,35 @@
 """Gathering what the page of a finished report or check shows."""
 
+import time
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
-from truemap.contract.errors import NotFound
-from truemap.contract.findings import Check, Pair
+from truemap.contract.errors import NotFound, TruemapError
+from truemap.contract.findings import Check
+from truemap.contract.shapes import Relation
 from truemap.jobs import compute
 from truemap.jobs.outputs import REPORT, ROWS, finished
 from truemap.jobs.survivors import SURVIVORS, Survivors
-from truemap.jobs.thumbnails import thumbnails
+from truemap.jobs.thumbnails import SECONDS_FOR_MISSING, thumbnails
 from truemap.jobs.workers import Workers
+from truemap.presentation.pictures import Pictures
 from truemap.storage.jobs import DETAILS, RESULT
 from truemap.storage.segments import Snapshot
 from truemap.storage.store import Store
 from truemap.tables.table import Table
 
 MOST_THUMBNAILS = 5000
-LEAKS_SHOWN = 100
+PAIRS_SHOWN = 100
+
+
+class Shown(NamedTuple):
+    """A row of the batch, and the row beside it."""
+
+    a: str
+    b: str
+    in_catalogue: bool
+    relation: Relation | None = None
 
 
 def job_page(store: Store, workers: Workers, job_id: str) -> bytes:
@@ -26,25 +39,33 @@ def job_page(store: Store, workers: Workers, job_id: str) -> bytes:
     plotted = None
     if not check or check.projection:
         plotted = store.jobs.output(job_id, REPORT if check else RESULT), store.jobs.output(job_id, DETAILS)
-    images = _images(store, workers, job_id, rows, check)
-    return workers.presenter.call(compute.page, store.blobs, job_id, rows, check, plotted, *images)
+    pictures = _pictures(store, workers, job_id, rows, check)
+    return workers.presenter.call(compute.page, store.blobs, job_id, rows, check, plotted, pictures)
 
 
-def _images(
-    store: Store, workers: Workers, job_id: str, rows: Snapshot, check: Check | None
-) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    """The thumbnails of the job's rows, and of the catalogue's rows that they match."""
+def _pictures(store: Store, workers: Workers, job_id: str, rows: Snapshot, check: Check | None) -> Pictures:
     if rows.recipe is None:
-        return {}, {}
-    sources, matched = _sources(rows, store), {}
+        return Pictures()
+    sources = _sources(rows, store)
+    matched = {}
+    differences = {}
     if check and check.duplicates:
         survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
         sources = {survivors.id_prefix + row_id: source for row_id, source in sources.items()}
-        first = [row_id for row_id in _named_in(check) if row_id in sources]
-        sources = {row_id: sources[row_id] for row_id in first + (list(sources) if check.projection else [])}
-        matched = _matched_sources(store, survivors, check)
+        shown = _pairs_shown(check)
+        matched = _matched_sources(store, survivors, [pair.b for pair in shown if pair.in_catalogue])
+        differences = _differences(workers, shown, sources, matched, check.tolerance or 0)
+        named = [pair.a for pair in shown] + [pair.b for pair in shown if not pair.in_catalogue]
+        if not check.tolerance:
+            named += [row_id for group in check.duplicates.groups for row_id in group.ids]
+        named += check.undecided[:PAIRS_SHOWN] + (list(sources) if check.projection else [])
+        sources = {row_id: sources[row_id] for row_id in named if row_id in sources}
     sources = dict(islice(sources.items(), MOST_THUMBNAILS))
-    return thumbnails(store, workers, sources, rows.recipe), thumbnails(store, workers, matched, rows.recipe)
+    return Pictures(
+        thumbnails(store, workers, sources, rows.recipe),
+        thumbnails(store, workers, matched, rows.recipe),
+        differences,
+    )
 
 
 def _sources(rows: Snapshot, store: Store) -> dict[str, str]:
@@ -57,22 +78,39 @@ def _meshes_in(table: Table) -> dict[str, str]:
     return {row_id: source for row_id, source in zip(table.ids, table.sources, strict=True) if source}
 
 
-def _leaks_shown(check: Check) -> list[Pair]:
-    return check.leaks.pairs[:LEAKS_SHOWN] + check.leaks.just_outside if check.leaks else []
-
-
-def _named_in(check: Check) -> list[str]:
+def _pairs_shown(check: Check) -> list[Shown]:
     assert check.duplicates is not None
-    ids = [pair.a for pair in _leaks_shown(check)]
-    ids += [row_id for pair in check.duplicates.just_outside for row_id in (pair.a, pair.b)]
-    return ids + [row_id for group in check.duplicates.groups for row_id in group.ids]
+    if check.tolerance:
+        dropped = [
+            Shown(row.id, row.matched, row.reason == "leak", row.relation) for row in check.drop[:PAIRS_SHOWN]
+        ]
+        return dropped + [
+            Shown(pair.a, pair.b, pair.in_catalogue, pair.relation) for pair in check.review[:PAIRS_SHOWN]
+        ]
+    leaks = check.leaks.pairs[:PAIRS_SHOWN] + check.leaks.just_outside if check.leaks else []
+    near = check.duplicates.just_outside
+    return [Shown(pair.a, pair.b, True) for pair in leaks] + [Shown(pair.a, pair.b, False) for pair in near]
 
 
-def _matched_sources(store: Store, survivors: Survivors, check: Check) -> dict[str, str]:
+def _matched_sources(store: Store, survivors: Survivors, ids: list[str]) -> dict[str, str]:
     """A check does not keep its catalogue, so this finds nothing if that has since lost the rows."""
-    if check.leaks and survivors.against and survivors.against_version:
+    if ids and survivors.against and survivors.against_version:
         with suppress(NotFound):
-            ids = list({pair.b for pair in _leaks_shown(check)})
-            stored, table = store.sets.read_rows(survivors.against, ids)
+            stored, table = store.sets.read_rows(survivors.against, list(set(ids)))
             return _meshes_in(table) if stored.id == survivors.against_version[0] else {}
     return {}
+
+
+def _differences(
+    workers: Workers, pairs: list[Shown], batch: dict[str, str], catalogue: dict[str, str], tolerance: float
+) -> dict[tuple[str, str], bytes]:
+    images = {}
+    deadline = time.monotonic() + SECONDS_FOR_MISSING
+    for pair in pairs:
+        other = (catalogue if pair.in_catalogue else batch).get(pair.b)
+        if pair.relation == "similar" and other and time.monotonic() < deadline:
+            with suppress(TruemapError):  # the page is of use without it
+                images[pair.a, pair.b] = workers.on_meshes(
+                    compute.draw_difference, batch[pair.a], other, tolerance
+                )
+    return images

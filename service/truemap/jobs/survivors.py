@@ -1,5 +1,7 @@
 """Adding the rows that a check kept to its catalogue."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +11,7 @@ from truemap.contract.errors import Conflict, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.schema import Schema
 from truemap.contract.sets import SetChange
-from truemap.storage.catalog import StoredSet
+from truemap.storage.catalog import PendingWrite, StoredSet
 from truemap.storage.jobs import RESULT
 from truemap.storage.segments import Snapshot
 from truemap.storage.sets import IdConflict
@@ -30,39 +32,68 @@ class Survivors(Schema):
     against_version: tuple[str, int] | None
 
 
-def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
-    """Add a check's kept rows to its catalogue: all of them, once, and only if it has not changed since."""
-    job = store.jobs.get(job_id)
-    if (job.kind, job.status) != ("check", "succeeded"):
-        raise Conflict(
-            f"from_check needs a check that has succeeded, but this is a {job.kind} job that is {job.status}."
-        )
-    result = orjson.loads(store.jobs.output(job_id, RESULT))
-    if result["threshold"] is None:
-        raise Conflict("That check had no threshold, so its rows were not screened. Check again with one.")
-    if not result.get("comparable", True):
-        raise Conflict(
-            f"Nothing was added: the batch evidently comes from another model than {quoted(name)}."
-        )
-    survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
-    once = Idempotency(key=f"\x01check {job_id}", fingerprint="")  # no header can have this key
-    with store.collector.holding(survivors.source.segments), store.sets.locked(name):
-        stored = store.catalog.find(name)
-        if stored and (answer := store.catalog.receipt(stored, once)):
-            return answer
-        _require_as_checked(survivors, name, stored)
-        source = survivors.source
-        kept = _kept_rows(store, survivors, result, stored)
-        upload = Upload(
-            kept, metric=None if stored else source.metric, recipe=source.recipe, model=source.model
-        )
-        try:
-            return store.sets.append(name, upload, "error", once)
-        except IdConflict as conflict:
+class CheckedBatch:
+    """A check whose kept rows may join its catalogue: all of them, once, and only if that is unchanged."""
+
+    def __init__(self, store: Store, job_id: str, name: str) -> None:
+        job = store.jobs.get(job_id)
+        if (job.kind, job.status) != ("check", "succeeded"):
             raise Conflict(
-                f"Nothing was added: {quoted(name)} has another row with the id {quoted(conflict.row_id)}. "
-                "Check again with an id_prefix that is new for each batch."
-            ) from None
+                f"from_check needs a check that has succeeded, but this is a {job.kind} job that is "
+                f"{job.status}."
+            )
+        self._result = orjson.loads(store.jobs.output(job_id, RESULT))
+        if self._result["threshold"] is None and self._result.get("tolerance") is None:
+            raise Conflict(
+                "That check had no threshold, so its rows were not screened. Check again with one."
+            )
+        if not self._result.get("comparable", True):
+            raise Conflict(
+                f"Nothing was added: the batch evidently comes from another model than {quoted(name)}."
+            )
+        self._store = store
+        self._name = name
+        self._survivors = Survivors.model_validate_json(store.jobs.output(job_id, SURVIVORS))
+        self._once = Idempotency(key=f"\x01check {job_id}", fingerprint="")  # no header can have this key
+        self.source = self._survivors.source
+
+    def earlier_answer(self) -> SetChange | None:
+        """If the rows have been added before."""
+        stored = self._store.catalog.find(self._name)
+        return self._store.catalog.receipt(stored, self._once) if stored else None
+
+    def kept_rows(self) -> Table:
+        """With their ids in the catalogue, and the record of their batch."""
+        stored = self._store.catalog.find(self._name)
+        _require_as_checked(self._survivors, self._name, stored)
+        return _kept_rows(self._store, self._survivors, self._result, stored)
+
+    @contextmanager
+    def adding(self, kept: Table) -> Iterator[PendingWrite]:
+        with self._store.sets.locked(self._name):
+            stored = self._store.catalog.find(self._name)
+            _require_as_checked(self._survivors, self._name, stored)
+            metric = None if stored else self.source.metric
+            upload = Upload(kept, metric=metric, recipe=self.source.recipe, model=self.source.model)
+            try:
+                with self._store.sets.appending(self._name, upload, "error", self._once) as write:
+                    yield write
+            except IdConflict as conflict:
+                raise Conflict(
+                    f"Nothing was added: {quoted(self._name)} has another row with the id "
+                    f"{quoted(conflict.row_id)}. Check again with an id_prefix that is new for each batch."
+                ) from None
+
+
+def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
+    batch = CheckedBatch(store, job_id, name)
+    if not batch.source.dim:
+        raise Conflict(f"That check's meshes have no vectors yet. Send from_check to /v1/sets/{name}/meshes.")
+    with store.collector.holding(batch.source.segments), store.sets.locked(name):
+        if answer := batch.earlier_answer():
+            return answer
+        with batch.adding(batch.kept_rows()) as write:
+            return store.catalog.publish(write)
 
 
 def _require_as_checked(survivors: Survivors, name: str, stored: StoredSet | None) -> None:

@@ -51,8 +51,13 @@ class Attempt:
             with suppress(Unavailable, DiskFull):  # the work goes on, as the storage may be back by its end
                 self._current = self._record(stage)
             self._recorded_at = time.monotonic()
-        if self._stopping.is_set() or not self._current:
+        if self.is_over:
             raise Cancelled
+
+    @property
+    def is_over(self) -> bool:
+        """As far as the last report of progress showed."""
+        return self._stopping.is_set() or not self._current
 
     @contextmanager
     def publishing(self) -> Iterator[None]:

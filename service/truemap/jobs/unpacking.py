@@ -43,15 +43,15 @@ def unpack(
 
 
 def _contents(attempt: Attempt, uploads: Sequence[StoredFile]) -> Iterator[tuple[str | None, str, Content]]:
-    """Each mesh's label, path and content. A part that a glTF file names is not a mesh of its own."""
-    side_files = SideFiles((upload.name, partial(_read, attempt, upload)) for upload in uploads)
+    """Each mesh's label, path and content. A part that a mesh names is not a mesh of its own."""
     named: set[str] = set()
 
     def read_and_note(upload: StoredFile) -> bytes:
         data = _read(attempt, upload)
-        named.update(named_files(upload.name, data, ("buffers", "images")))
+        named.update(named_files(upload.name, data))
         return data
 
+    side_files = SideFiles((upload.name, partial(read_and_note, upload)) for upload in uploads)
     for upload in sorted(uploads, key=lambda upload: not upload.name.lower().endswith(READABLE + ARCHIVES)):
         name = upload.name.removeprefix("./")
         if is_archive(name):

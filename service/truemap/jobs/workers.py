@@ -5,19 +5,22 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import Concatenate
 
 from truemap.contract.arrays import Pixels
 from truemap.contract.errors import InvalidInput, TruemapError
 from truemap.contract.jobs import Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import Recipe, Subject
+from truemap.contract.progress import Progress
 from truemap.jobs import compute
-from truemap.jobs.process import Closed, Pool
+from truemap.jobs.process import Closed, P, Pool, T
 from truemap.storage.blobs import Blobs
 
 OUR_METHODS = ("pca", "tsne", "sammon")
 ALL_METHODS = (*OUR_METHODS, "umap")
 WARMING_ATTEMPTS = 3
+MAX_RENDERERS = 16
 BACKGROUND = 10
 """The niceness of long work, so that small requests get the cores first."""
 
@@ -34,7 +37,7 @@ class Workers:
             "long": Pool(1, threads, BACKGROUND, on_loss=lambda: self._warm_again("long")),
         }
         # Reading is apart from encoding so that they overlap, and so that a parser's crash fails one file.
-        self.renderers = Pool(min(8, max(1, threads // 2)), threads=1, niceness=BACKGROUND)
+        self.renderers = Pool(min(MAX_RENDERERS, threads), threads=1, niceness=BACKGROUND)
         self.encoder = Pool(1, threads, BACKGROUND)
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
@@ -50,13 +53,19 @@ class Workers:
             pool.close()
 
     def render(self, subject: Subject, recipe: Recipe) -> Pixels:
+        return self.on_meshes(compute.render, subject, recipe)
+
+    def on_meshes(
+        self, function: Callable[Concatenate[Progress, Blobs, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a function of stored mesh files in a renderer, within the time that one mesh may take."""
         deadline = time.monotonic() + LIMITS.mesh_seconds
 
         def in_time(stage: str, fraction: float) -> None:
             if time.monotonic() > deadline:
-                raise InvalidInput(f"The mesh took over {LIMITS.mesh_seconds} seconds to read and render.")
+                raise InvalidInput(f"The mesh took over {LIMITS.mesh_seconds} seconds.")
 
-        return self.renderers.watch(in_time, compute.render, self._blobs, subject, recipe)
+        return self.renderers.watch(in_time, function, self._blobs, *args, **kwargs)
 
     def device(self) -> str:
         """Asked of a process that then ends, since torch is large and the encoder may be busy for minutes."""

@@ -17,7 +17,7 @@ from truemap.contract.limits import LIMITS
 from truemap.contract.progress import Progress, silent
 from truemap.meshes import zips
 from truemap.meshes.checks import check_byte_count
-from truemap.meshes.side_files import GLTF, SideFiles, folded, named_files
+from truemap.meshes.side_files import NAMING, SideFiles, folded, named_files
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 READABLE = (".off", ".obj", ".stl", ".ply", ".glb", ".gltf", ".drc", ".3mf", ".dae")
@@ -73,14 +73,14 @@ def members(name: str, file: BinaryIO, progress: Progress = silent) -> Iterator[
     An archive that is damaged or past a limit raises before its first file.
     """
     waiting, named = _survey(name, file, progress)
-    # A compressed tar is quick to read only in order, so glTF files and their buffers wait on disk.
+    # A compressed tar is quick to read only in order, so meshes and their side files wait on disk.
     with TemporaryDirectory() as folder:
         set_aside = []
         for index, entry in enumerate(_files(name, file, progress)):
             if entry.path in waiting or folded(entry.path) in named:
                 set_aside.append((entry.path, _set_aside(entry, Path(folder, str(index)))))
             if _is_mesh(entry.path) and entry.path not in waiting:
-                yield entry.path, content_of(entry.checked)
+                yield entry.path, content_of(partial(SideFiles([]).joined, entry.path, entry.checked))
         side_files = SideFiles(set_aside)
         for path, read in set_aside:
             if path in waiting:
@@ -88,18 +88,19 @@ def members(name: str, file: BinaryIO, progress: Progress = silent) -> Iterator[
 
 
 def _survey(name: str, file: BinaryIO, progress: Progress) -> tuple[set[str], set[str]]:
-    """The paths of the glTF files that name other files, and the folded paths that they name."""
-    waiting, named, found = set(), set(), False
+    """The paths of the meshes that need other files, and the folded paths that any file names."""
+    names: dict[str, set[str]] = {}
+    present = set()
+    found = False
     for entry in _files(name, file, progress):
         found |= _is_mesh(entry.path)
-        if _is_mesh(entry.path) and entry.path.lower().endswith(GLTF):
-            content = content_of(entry.checked)
-            if isinstance(content, bytes) and (buffers := named_files(entry.path, content)):
-                waiting.add(entry.path)
-                named |= buffers
+        present.add(folded(entry.path))
+        if entry.path.lower().endswith(NAMING) and isinstance(content := content_of(entry.checked), bytes):
+            names[entry.path] = named_files(entry.path, content)
     if not found:
         raise InvalidInput(f"The archive {quoted(name)} holds no mesh file ({', '.join(READABLE)}).")
-    return waiting, named
+    waiting = {path for path, named in names.items() if _is_mesh(path) and named & present}
+    return waiting, set().union(*names.values())
 
 
 def _is_mesh(path: str) -> bool:

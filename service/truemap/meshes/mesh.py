@@ -1,11 +1,12 @@
 """A triangle mesh, and the measures of it that several stages need."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
+from truemap.meshes.paint import Paint, PaintReader
 
 BLOCK_FACES = 4096
 
@@ -16,12 +17,18 @@ class Mesh:
     """(v, 3) float64."""
     faces: Indices
     """(f, 3) rows of `vertices`. Their winding means nothing."""
+    read_paint: PaintReader | None = None
+
+    def paint(self) -> Paint:
+        return self.read_paint() if self.read_paint else Paint.of(self.faces.size)
 
     def compacted(self) -> "Mesh":
         """Without the vertices that no face uses."""
         used = np.zeros(len(self.vertices), bool)
         used[self.faces] = True
-        return self if used.all() else Mesh(self.vertices[used], (np.cumsum(used) - 1)[self.faces])
+        if used.all():
+            return self
+        return replace(self, vertices=self.vertices[used], faces=(np.cumsum(used) - 1)[self.faces])
 
     def fitted(self) -> "Mesh":
         """The used vertices, with the centre of their box at the origin and the farthest at distance 1."""

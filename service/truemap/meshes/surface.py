@@ -23,6 +23,7 @@ class Surface:
     """(f, 3) of unit length and either sign. Zero for a face with no area."""
     shares: Floats
     """(f,) each face's share of the area."""
+    area: float
     centroid: Floats
     """(3,)"""
     covariance: Floats
@@ -45,7 +46,7 @@ class Surface:
             weighted = points * np.outer(CUBATURE_WEIGHTS, shares[rows]).ravel()
             second += weighted @ points.T
             third += (weighted[:, None] * points) @ points.T
-        return cls(mesh, normals, shares, centroid, second, third)
+        return cls(mesh, normals, shares, float(areas.sum()), centroid, second, third)
 
     def shares_below(self, direction: Floats, levels: Floats) -> Floats:
         """(levels, f) the share of the whole area that each face has below each level along `direction`."""

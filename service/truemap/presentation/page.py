@@ -1,7 +1,6 @@
 """The page of a report or a check: one HTML file that needs no network."""
 
 import base64
-from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
@@ -15,6 +14,7 @@ from truemap.contract.reports import Report
 from truemap.contract.sizes import EXACT_ROWS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
+from truemap.presentation.pictures import Pictures
 from truemap.presentation.templates import TEMPLATES
 from truemap.quality.drift import rms_radius
 
@@ -34,22 +34,19 @@ class Plots:
     overview: Overview
 
 
-@dataclass(frozen=True)
-class Thumbnails:
-    """WebP images by id."""
-
-    batch: Mapping[str, bytes]
-    catalogue: Mapping[str, bytes]
-
-
-def page(job_id: str, check: Check | None, plots: Plots | None, thumbnails: Thumbnails) -> bytes:
+def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictures) -> bytes:
     if check:
-        groups = [group.ids for group in check.duplicates.groups] if check.duplicates else []
+        # A mesh check shows each match with its measurements instead.
+        groups = (
+            [group.ids for group in check.duplicates.groups]
+            if check.duplicates and not check.tolerance
+            else []
+        )
     else:
         groups = _copies(plots) if plots else []
     images = {
         side: [[row_id, _text(image)] for row_id, image in by_id.items()]
-        for side, by_id in vars(thumbnails).items()
+        for side, by_id in (("batch", pictures.batch), ("catalogue", pictures.catalogue))
     }
     return (
         TEMPLATES.get_template("page.html")
@@ -62,6 +59,7 @@ def page(job_id: str, check: Check | None, plots: Plots | None, thumbnails: Thum
             groups=groups,
             uses=USES,
             thumbnails=images,
+            differences={pair: _text(image) for pair, image in pictures.differences.items()},
             data=plots and _data(plots),
             bokeh=[_bokeh(bundle) for bundle in BOKEH_BUNDLES if plots],
         )

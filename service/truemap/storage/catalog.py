@@ -10,7 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from truemap.contract.errors import NotFound, Unavailable, quoted
+from truemap.contract.errors import InvalidInput, NotFound, Unavailable, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.sets import SetChange, SetInfo, SetPage
 from truemap.storage.database import Database, as_bound, in_batches, insert_plain, storable
@@ -34,6 +34,13 @@ class StoredSet(Snapshot):
     @property
     def version(self) -> tuple[str, int]:
         return self.id, self.revision
+
+    def require_vectors(self) -> None:
+        if not self.dim:
+            raise InvalidInput(
+                f"The set {quoted(self.name)} has mesh files but no vectors, so it can only be checked, and "
+                "without a threshold. Embed the meshes into another set."
+            )
 
     def info(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in SetInfo.model_fields}

@@ -1,10 +1,9 @@
-"""Mesh files, stored by content, and the vectors that they gave."""
+"""Mesh files, stored by content, and the vectors and signatures that they gave."""
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from operator import itemgetter
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from truemap.contract.meshes import Recipe, Subject
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, in_batches
 from truemap.storage.holds import hold, is_held
-from truemap.storage.schema import mesh_vectors
+from truemap.storage.schema import holds, mesh_vectors
 
 SUFFIX = re.compile(r"(\.tar)?\.[a-z0-9]{1,8}\Z")
 
@@ -49,26 +48,34 @@ class MeshStore:
             hold(connection, source, [key])
         self._blobs.put(key, data)
 
+    def any_in(self, segments: Sequence[str]) -> bool:
+        """Whether a row of these segments has a stored mesh file."""
+        queries = (holds.select().where(holds.c.owner.in_(batch)).limit(1) for batch in in_batches(segments))
+        return any(map(self._database.read, queries))
+
     def vectors(self, subjects: Sequence[Subject], recipe: Recipe) -> dict[Subject, Floats]:
         """The vectors that are already known."""
         named = {str(subject): subject for subject in subjects}
-        query = mesh_vectors.select().where(mesh_vectors.c.recipe == recipe.model_dump_json())
+        known = self.cached(list(named), recipe.model_dump_json())
+        return {named[name]: np.frombuffer(vector, "<f4") for name, vector in known.items()}
+
+    def remember(self, vectors: dict[Subject, Floats], recipe: Recipe) -> None:
+        records = {str(subject): vector.astype("<f4").tobytes() for subject, vector in vectors.items()}
+        self.cache(records, recipe.model_dump_json())
+
+    def cached(self, sources: Sequence[str], method: str) -> dict[str, bytes]:
+        """What `method` has made of these files before."""
+        query = mesh_vectors.select().where(mesh_vectors.c.recipe == method)
         return {
-            named[row.source]: np.frombuffer(row.vector, "<f4")
-            for batch in in_batches(list(named))
+            row.source: row.vector
+            for batch in in_batches(sources)
             for row in self._database.read(query.where(mesh_vectors.c.source.in_(batch)))
         }
 
-    def remember(self, vectors: dict[Subject, Floats], recipe: Recipe) -> None:
-        rows = [
-            {
-                "source": str(subject),
-                "recipe": recipe.model_dump_json(),
-                "vector": vector.astype("<f4").tobytes(),
-            }
-            for subject, vector in vectors.items()
-        ]
-        if rows:
-            rows.sort(key=itemgetter("source"))  # in one order, so that two workers cannot deadlock
+    def cache(self, records: Mapping[str, bytes], method: str) -> None:
+        # In one order, so that two workers cannot deadlock.
+        if rows := [
+            {"source": source, "recipe": method, "vector": records[source]} for source in sorted(records)
+        ]:
             with self._database.transaction() as connection:
                 connection.execute(self._database.insert_new(mesh_vectors), rows)

@@ -36,6 +36,7 @@ class Sets:
     def read(self, name: str) -> tuple[StoredSet, Table]:
         with self.locked(name):
             stored = self._catalog.get(name)
+            stored.require_vectors()
             return stored, stored.load(self._blobs)
 
     def read_rows(self, name: str, ids: Sequence[str]) -> tuple[StoredSet, Table]:
@@ -65,9 +66,19 @@ class Sets:
     ) -> SetChange:
         """Add rows, creating the set if need be. A conflict refuses them all."""
         with self.locked(name):
-            stored = self._catalog.find(name) or _fresh(name, upload, 0)
-            if once and (answer := self._catalog.receipt(stored, once)):
+            stored = self._catalog.find(name)
+            if stored and once and (answer := self._catalog.receipt(stored, once)):
                 return answer
+            with self.appending(name, upload, on_conflict, once) as write:
+                return self._catalog.publish(write)
+
+    @contextmanager
+    def appending(
+        self, name: str, upload: Upload, on_conflict: OnConflict, once: Idempotency | None
+    ) -> Iterator[PendingWrite]:
+        """Draft what `append` would publish."""
+        with self.locked(name):
+            stored = self._catalog.find(name) or _fresh(name, upload, 0)
             _require_fit(stored, upload)
             table = upload.numbered_from(stored.next_id)
             table.check_metric(stored.metric)
@@ -76,7 +87,7 @@ class Sets:
                 if conflicts:
                     raise IdConflict(conflicts[0])
                 fields = {"failed": _without(stored.failed, table.ids), "model": stored.model or upload.model}
-                return self._catalog.publish(_pending(stored, draft, counts, fields, once))
+                yield _pending(stored, draft, counts, fields, once)
 
     @contextmanager
     def appending_meshes(
@@ -130,7 +141,10 @@ class Sets:
         differing: list[str] = []
         for segment, ids in places.items():
             sent = table.take(sorted(positions[row_id] for row_id in ids))
-            changed = sent.take(_differing_rows(sent, draft.read(segment).select(sent.ids, stored.name)))
+            kept = draft.read(segment).select(sent.ids, stored.name)
+            changed = sent.take(
+                _differing_rows(sent, kept, files_too=on_conflict == "replace" or not table.dim)
+            )
             differing += changed.ids
             if changed.ids and on_conflict == "replace":
                 draft.overwrite(segment, changed)
@@ -191,9 +205,13 @@ def _fresh(name: str, upload: Upload, revision: int) -> StoredSet:
     )
 
 
-def _differing_rows(sent: Table, kept: Table) -> list[int]:
+def _differing_rows(sent: Table, kept: Table, files_too: bool) -> list[int]:
+    """Two mesh files can give one vector, as when only their colours differ."""
     relabelled = np.array([new != old for new, old in zip(sent.labels, kept.labels, strict=True)])
-    return np.flatnonzero(relabelled | (sent.vectors != kept.vectors).any(axis=1)).tolist()
+    refiled = np.array([new not in (None, old) for new, old in zip(sent.sources, kept.sources, strict=True)])
+    return np.flatnonzero(
+        relabelled | (refiled & files_too) | (sent.vectors != kept.vectors).any(axis=1)
+    ).tolist()
 
 
 def _without(failed: list[FailedMesh], ids: Sequence[str]) -> list[FailedMesh]:

@@ -6,12 +6,18 @@ from itertools import chain, combinations, product
 from math import isnan
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from truemap.tables.bundle import pack, unpack
 
-IdPair = tuple[str, str, float | None, float]
+PAIR = np.dtype([("a", np.int32), ("b", np.int32), ("similarity", np.float64), ("distance", np.float64)])
+IdPair = tuple[str, str, float | None, float | None]
 """Two ids, their similarity and their distance."""
+
+
+def known(value: float) -> float | None:
+    return None if isnan(value) else value
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class PairTable:
         a, b, similarity, distance = record.item()
         inner, right = self.right is None and a == b, self.right or self.left
         for first, second in combinations(self.left[a], 2) if inner else product(self.left[a], right[b]):
-            yield first, second, None if isnan(similarity) else similarity, distance
+            yield first, second, known(similarity), known(distance)
 
     def to_bytes(self) -> bytes:
         sides = {"left": list(self.left.items()), "right": self.right and list(self.right.items())}

@@ -14,10 +14,12 @@ from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes.checks import check_item_count
 from truemap.meshes.formats import xml
+from truemap.meshes.formats.dae_materials import materials_in, paint_of
 from truemap.meshes.formats.polygons import triangulated
 from truemap.meshes.formats.scene import Node, Part, flattened
 from truemap.meshes.formats.text import numbers
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Material, Paint, PaintReader
 
 # pycollada gives up on the shape if any of these is broken, as they often are.
 NOT_SURFACE = (
@@ -31,11 +33,21 @@ def read_dae(data: bytes) -> Mesh:
     document = Collada(BytesIO(_surface_only(data)))
     shown = document.scene or next(iter(document.scenes), None)
     positions = cache(lambda source: numbers(source.xmlnode.findtext("{*}float_array")).reshape(-1, 3))
+    materials = cache(lambda: materials_in(_parsed(data)))
+
+    def read_paint(geometry: Any, primitive: Any) -> Paint:
+        return paint_of(primitive, materials().get((geometry.id, primitive.material), Material()))
 
     @cache
     def converted(item: Any) -> Node:
         if hasattr(item, "primitives"):
-            return Node([_part(each, positions) for each in item.primitives if len(each)])
+            return Node(
+                [
+                    _part(each, positions, partial(read_paint, item, each))
+                    for each in item.primitives
+                    if len(each)
+                ]
+            )
         return Node(
             children=[(np.array([matrix], float), converted(child)) for matrix, child in _within(item)]
         )
@@ -45,9 +57,13 @@ def read_dae(data: bytes) -> Mesh:
     return flattened(Node(children=[(np.eye(4)[None], converted(root)) for root in roots]))
 
 
+def _parsed(data: bytes) -> Any:
+    return xml.parsed(data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+
+
 def _surface_only(data: bytes) -> bytes:
     check_item_count(data.count(b"<"), "XML tags")
-    root = xml.parsed(data[start : start + CHUNK_BYTES] for start in range(0, len(data), CHUNK_BYTES))
+    root = _parsed(data)
     if root.getroottree().docinfo.doctype:
         raise xml.has_entities()
     if (name := etree.QName(root).localname) != "COLLADA":
@@ -129,14 +145,16 @@ def _within(item: Any) -> list[tuple[Floats, Any]]:
     return [(item.matrix, child) for child in item.children]
 
 
-def _part(primitive: Any, positions: Callable[[Any], Floats]) -> Part:
+def _part(primitive: Any, positions: Callable[[Any], Floats], read_paint: PaintReader) -> Part:
     sizes = primitive.vcounts if isinstance(primitive, Polylist) else np.full(len(primitive), 3)
-    return Part(int(np.maximum(sizes - 2, 0).sum()), partial(_mesh, primitive, sizes, positions))
+    return Part(int(np.maximum(sizes - 2, 0).sum()), partial(_mesh, primitive, sizes, positions, read_paint))
 
 
-def _mesh(primitive: Any, sizes: Any, positions: Callable[[Any], Floats]) -> Mesh:
+def _mesh(primitive: Any, sizes: Any, positions: Callable[[Any], Floats], read_paint: PaintReader) -> Mesh:
     corners = np.ravel(primitive.vertex_index)
     if sizes.min() < 0 or sizes.sum() != len(corners):
         raise InvalidInput("The file's polygons do not have the corners that it declares. Export it again.")
     # The positions are read again, because pycollada rounds them to float32 and turns NaN into 0.
-    return triangulated(positions(primitive.sources["VERTEX"][0][4]), corners, sizes.astype(np.int64))
+    return triangulated(
+        positions(primitive.sources["VERTEX"][0][4]), corners, sizes.astype(np.int64), read_paint
+    )

@@ -9,6 +9,7 @@ import numpy as np
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes.checks import check_face_count, check_vertex_count, checked_corners, truncated
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Paint, unit_colours
 
 POINT_CLOUD, EDGEBREAKER, HAS_METADATA = 0, 1, 0x80
 
@@ -22,7 +23,13 @@ def read_draco(data: bytes) -> Mesh:
             f"The Draco data is damaged or truncated ({quoted(str(error))}). Export or send it again."
         ) from error
     vertices = np.asarray(decoded.points, np.float64).reshape(len(decoded.points), 3)
-    return Mesh(vertices, checked_corners(vertices, np.reshape(decoded.faces, (-1, 3))))
+    faces = checked_corners(vertices, np.reshape(decoded.faces, (-1, 3)))
+
+    def read_paint() -> Paint:
+        colours = None if decoded.colors is None else unit_colours(np.asarray(decoded.colors, np.float64))
+        return Paint.of(len(vertices), colours=colours, uvs=decoded.tex_coord).take(faces.ravel())
+
+    return Mesh(vertices, faces, read_paint)
 
 
 def face_count(data: bytes | memoryview) -> int:

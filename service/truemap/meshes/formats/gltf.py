@@ -1,5 +1,6 @@
 """glTF 2.0. trimesh leaves out fans and GPU instances, and loads sparse or compressed positions as zeros."""
 
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NoReturn
 
@@ -7,20 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 from trimesh.transformations import quaternion_matrix
 
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput
 from truemap.meshes.checks import check_item_count, check_vertex_count, checked_corners
 from truemap.meshes.formats import draco
-from truemap.meshes.formats.gltf_file import GltfFile, missing_buffer, viewed
+from truemap.meshes.formats.gltf_file import GltfFile, base_texture, missing_buffer, viewed
+from truemap.meshes.formats.gltf_materials import Json, material_of, transformed
 from truemap.meshes.formats.polygons import strip
 from truemap.meshes.formats.scene import Node, Part, flattened, parents_first
 from truemap.meshes.mesh import Mesh
-
-Json = dict[str, Any]
+from truemap.meshes.paint import Paint
 
 TRIANGLES, STRIP, FAN = 4, 5, 6
 TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 MESHOPT = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
 
 
@@ -36,6 +37,7 @@ class _Document:
         self._json = file.description
         self._buffers = file.buffers(fetch=_never_fetch)
         self._parts = cache(self._mesh_parts)
+        self._material = cache(lambda at: material_of(self._json["materials"][at], self._json, self._buffers))
         self._instances = 0
 
     def scene(self) -> Node:
@@ -75,22 +77,47 @@ class _Document:
         compressed = primitive.get("extensions", {}).get("KHR_draco_mesh_compression")
         if compressed and "bufferView" not in positions:
             data = viewed(self._buffers, self._json["bufferViews"][compressed["bufferView"]])
-            return Part(draco.face_count(data), partial(_decompressed, data, positions))
+            return Part(draco.face_count(data), partial(self._decompressed, primitive, data, positions))
         indices = self._accessor(primitive["indices"]) if "indices" in primitive else None
         mode, corners = primitive.get("mode", TRIANGLES), (indices or positions)["count"]
         triangles = corners // 3 if mode == TRIANGLES else corners - 2
-        return Part(max(0, triangles), partial(self._mesh, positions, indices, mode))
+        return Part(max(0, triangles), partial(self._mesh, primitive, positions, indices, mode))
 
-    def _mesh(self, positions: Json, indices: Json | None, mode: int) -> Mesh:
+    def _mesh(self, primitive: Json, positions: Json, indices: Json | None, mode: int) -> Mesh:
         vertices = _real(self._values(positions), positions)
         corners = self._values(indices).ravel() if indices else np.arange(len(vertices))
         corners = checked_corners(vertices, corners)
-        if mode == TRIANGLES:
-            return Mesh(vertices, corners.reshape(-1, 3))
-        faces = strip(corners)
+        faces = corners.reshape(-1, 3) if mode == TRIANGLES else strip(corners)
         if mode == FAN:
             faces[:, 0] = corners[0]
-        return Mesh(vertices, faces)
+        return Mesh(vertices, faces, partial(self._paint, primitive, faces))
+
+    def _decompressed(self, primitive: Json, data: memoryview, positions: Json) -> Mesh:
+        mesh = draco.read_draco(bytes(data))
+        return Mesh(
+            _real(mesh.vertices, positions), mesh.faces, lambda: self._with_material(primitive, mesh.paint())
+        )
+
+    def _paint(self, primitive: Json, faces: Indices) -> Paint:
+        def attribute(name: str) -> Floats | None:
+            if name not in primitive["attributes"]:
+                return None
+            accessor = self._accessor(primitive["attributes"][name])
+            return _real(self._values(accessor), accessor)[faces.ravel()]
+
+        texture = (
+            base_texture(self._json["materials"][primitive["material"]]) if "material" in primitive else None
+        )
+        uvs = attribute(f"TEXCOORD_{(texture or {}).get('texCoord', 0)}")
+        return self._with_material(primitive, Paint.of(faces.size, colours=attribute("COLOR_0"), uvs=uvs))
+
+    def _with_material(self, primitive: Json, paint: Paint) -> Paint:
+        if "material" not in primitive:
+            return paint
+        texture = base_texture(self._json["materials"][primitive["material"]]) or {}
+        return replace(
+            paint, materials=[self._material(primitive["material"])], uvs=transformed(paint.uvs, texture)
+        )
 
     def _accessor(self, index: int) -> Json:
         return self._json["accessors"][index]
@@ -126,11 +153,6 @@ class _Document:
 
 def _never_fetch(uri: str) -> NoReturn:
     raise missing_buffer(uri)
-
-
-def _decompressed(data: memoryview, positions: Json) -> Mesh:
-    mesh = draco.read_draco(bytes(data))
-    return Mesh(_real(mesh.vertices, positions), mesh.faces)
 
 
 def _real(values: NDArray[Any], accessor: Json) -> Floats:

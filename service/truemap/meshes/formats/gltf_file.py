@@ -3,7 +3,7 @@
 import json
 import struct
 from base64 import b64decode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from truemap.contract.errors import InvalidInput, quoted
@@ -39,6 +39,13 @@ class GltfFile(NamedTuple):
         uris = (each.get("uri", "data:") for each in self.description.get(kind, []))
         return [uri for uri in uris if not uri.startswith("data:")]
 
+    def outside_textures(self) -> dict[int, str]:
+        """The URIs of the images in other files that colour a material, by their places in `images`."""
+        textures = filter(None, map(base_texture, self.description.get("materials", [])))
+        images = {image_of(texture, self.description) for texture in textures}
+        uris = {at: self.description["images"][at].get("uri", "data:") for at in sorted(images)}
+        return {at: uri for at, uri in uris.items() if not uri.startswith("data:")}
+
     def buffers(self, fetch: Callable[[str], bytes]) -> list[memoryview]:
         buffers, rest, total = [], self.binary, 0
         for buffer in self.description.get("buffers", []):
@@ -51,9 +58,9 @@ class GltfFile(NamedTuple):
             check_byte_count(total := total + len(content), "The file's buffers have at least")
         return buffers
 
-    def self_contained(self, fetch: Callable[[str], bytes]) -> bytes:
-        """A GLB with every buffer in its one binary chunk. `fetch` gives the content for a URI."""
-        buffers = self.buffers(fetch)
+    def self_contained(self, fetch: Callable[[str], bytes], images: Mapping[int, bytes]) -> bytes:
+        """A GLB that holds every buffer, and these images. `fetch` gives the content for a URI."""
+        buffers = [*self.buffers(fetch), *(memoryview(image) for image in images.values())]
         starts = [0]
         for buffer in buffers:
             starts.append(starts[-1] + len(buffer) + -len(buffer) % 4)
@@ -64,11 +71,28 @@ class GltfFile(NamedTuple):
             start = starts[view["buffer"]] + view.get("byteOffset", 0)
             views.append(view | {"buffer": 0, "byteOffset": start})
         description = self.description | {"buffers": [{"byteLength": starts[-1]}], "bufferViews": views}
+        for buffer_index, (at, image) in enumerate(images.items(), len(buffers) - len(images)):
+            description["images"][at] = {"bufferView": len(views)}
+            views.append({"buffer": 0, "byteOffset": starts[buffer_index], "byteLength": len(image)})
         text = json.dumps(description, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
         length = HEADER.size + len(text) + CHUNK.size + starts[-1]
         pieces = [HEADER.pack(b"glTF", 2, length, len(text), b"JSON"), text, CHUNK.pack(starts[-1], b"BIN\0")]
         return b"".join([*pieces, *(part for each in buffers for part in (each, bytes(-len(each) % 4)))])
+
+
+def base_texture(material: dict[str, Any]) -> dict[str, Any] | None:
+    gloss = material.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness", {})
+    return material.get("pbrMetallicRoughness", {}).get("baseColorTexture") or gloss.get("diffuseTexture")
+
+
+def image_of(texture: dict[str, Any], document: dict[str, Any]) -> int:
+    """WebP and KTX images are named by an extension."""
+    described = document["textures"][texture["index"]]
+    [source, *_] = [
+        each["source"] for each in (described, *described.get("extensions", {}).values()) if "source" in each
+    ]
+    return source
 
 
 def viewed(buffers: list[memoryview], view: dict[str, Any]) -> memoryview:

@@ -8,8 +8,9 @@ from truemap.contract.arrays import Indices
 from truemap.contract.errors import InvalidInput
 from truemap.meshes.checks import check_face_count, truncated
 from truemap.meshes.formats.polygons import runs, triangulated
-from truemap.meshes.formats.text import Lines, number_lines, plain_text, points
+from truemap.meshes.formats.text import Lines, columns, number_lines, plain_text, points
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Paint, unit_colours
 
 # The keyword is optional, and ModelNet fuses it with the first count.
 HEADER = re.compile(r"\s*+(?:(?:ST)?C?N?OFF)?\s*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+\d+)?(?!\S)", re.I)
@@ -32,7 +33,20 @@ def read_off(data: bytes) -> Mesh:
     vertices = points(values, starts[:n_vertices], lengths[:n_vertices])
     face_starts = _face_starts(Lines(values, starts[n_vertices:], lengths[n_vertices:]), n_faces)
     sizes = values[face_starts].astype(np.int64)
-    return triangulated(vertices, values[runs(face_starts + 1, sizes)], sizes)
+    corners = values[runs(face_starts + 1, sizes)]
+
+    def read_paint() -> Paint:
+        """A face's colour follows its corners. A vertex's follows its position and any normal."""
+        keyword = header[0].upper()
+        face_lines = Lines(values, face_starts, np.diff(face_starts, append=len(values)))
+        colours = unit_colours(columns(face_lines, sizes + 1, 3)).repeat(sizes, axis=0)
+        if "C" in keyword:
+            vertex_lines = Lines(values, starts[:n_vertices], lengths[:n_vertices])
+            of_vertices = unit_colours(columns(vertex_lines, 6 if "N" in keyword else 3, 3))
+            colours = np.where(np.isnan(colours), of_vertices[corners.astype(np.int64)], colours)
+        return Paint.of(len(corners), colours=colours)
+
+    return triangulated(vertices, corners, sizes, read_paint)
 
 
 def _face_starts(lines: Lines, n_faces: int) -> Indices:

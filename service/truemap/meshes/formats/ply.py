@@ -3,6 +3,8 @@
 import re
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +16,17 @@ from truemap.meshes.checks import check_face_count, checked_corners, truncated
 from truemap.meshes.formats.polygons import runs, strip, triangulated
 from truemap.meshes.formats.text import number_lines
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Material, Paint, from_top, unit_colours
 
 START = re.compile(rb"(?:\xef\xbb\xbf)?ply\s", re.I)
 END = re.compile(rb"[\r\n]end_header[ \t]*(?:\r\n|\n|\r)")
+TEXTURE_FILE = re.compile(rb"comment TextureFile (\S+)", re.I)
+COLOUR_NAMES = [
+    ("red", "green", "blue", "alpha"),
+    ("red", "green", "blue"),
+    ("diffuse_red", "diffuse_green", "diffuse_blue"),
+]
+UV_NAMES: list[tuple[str, ...]] = [("s", "t"), ("u", "v"), ("texture_u", "texture_v")]
 BYTE_ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 TYPES = {
     **{"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I"},
@@ -74,8 +84,38 @@ def read_ply(data: bytes) -> Mesh:
     if corners is None:
         raise InvalidInput("The file's faces are not 'vertex_indices' lists. Export the mesh again.")
     if "face" not in tables:
-        return _stripped(vertices, corners)
-    return triangulated(vertices, corners.values(), corners.lengths)
+        mesh = _stripped(vertices, corners)
+        return replace(mesh, read_paint=partial(_paint, data[: end.start()], tables, mesh.faces.ravel()))
+    read_paint = partial(_paint, data[: end.start()], tables, corners.values(), corners.lengths)
+    return triangulated(vertices, corners.values(), corners.lengths, read_paint)
+
+
+def _paint(header: bytes, tables: dict[str, Table], corners: NDArray[Any], sizes: Indices | int = 3) -> Paint:
+    def of_corners(*names: str) -> Floats | None:
+        for element in ("face", "vertex"):
+            if set(names) <= tables.get(element, {}).keys():
+                values = np.column_stack([tables[element][name].values() for name in names]).astype(
+                    np.float64
+                )
+                return (
+                    values[corners.astype(np.int64)] if element == "vertex" else values.repeat(sizes, axis=0)
+                )
+        return None
+
+    def first_of(choices: list[tuple[str, ...]]) -> Floats | None:
+        return next((values for names in choices if (values := of_corners(*names)) is not None), None)
+
+    colours = first_of(COLOUR_NAMES)
+    uvs = first_of(UV_NAMES)
+    if "texcoord" in tables.get("face", {}):
+        uvs = tables["face"]["texcoord"].values().reshape(len(corners), 2)
+    textures = b" ".join(TEXTURE_FILE.findall(header)).decode("latin-1")
+    return Paint.of(
+        len(corners),
+        [Material(unread=textures or None)],
+        colours=None if colours is None else unit_colours(colours),
+        uvs=None if uvs is None else from_top(uvs),
+    )
 
 
 def _stripped(vertices: Floats, strips: Column) -> Mesh:

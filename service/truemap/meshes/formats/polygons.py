@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from truemap.contract.arrays import Floats, Indices
 from truemap.meshes.checks import check_face_count, checked_corners
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import PaintReader
 
 
 def runs(starts: Indices, lengths: Indices, step: int = 1) -> Indices:
@@ -22,27 +23,30 @@ def strip(corners: NDArray[Any]) -> NDArray[Any]:
     return np.column_stack([corners[:-2], corners[1:-1], corners[2:]])
 
 
-def triangulated(vertices: Floats, corners: Floats | Indices, sizes: Indices) -> Mesh:
-    """The mesh of polygons with `sizes` (p,) corners each, listed end to end in `corners`.
+def triangulated(
+    vertices: Floats, corners: Floats | Indices, sizes: Indices, read_paint: PaintReader | None = None
+) -> Mesh:
+    """The mesh of polygons with `sizes` (p,) corners each, listed end to end in `corners`, as their paint is.
 
     Points and edges, which some formats list as faces, are passed over.
     """
     check_face_count(int(np.maximum(sizes - 2, 0).sum()))
     indices = checked_corners(vertices, corners)
     if (sizes == 3).all():
-        return Mesh(vertices, indices.reshape(-1, 3))
+        return Mesh(vertices, indices.reshape(-1, 3), read_paint)
     starts = np.cumsum(sizes) - sizes
-    faces: list[Indices] = [np.empty((0, 3), np.int64)]
+    blocks: list[Indices] = [np.empty((0, 3), np.int64)]
     for size in np.unique(sizes[sizes >= 3]):
-        polygons = indices[starts[sizes == size, None] + np.arange(size)]
-        faces += [polygons] if size == 3 else _triangles(vertices, polygons)
-    return Mesh(vertices, np.concatenate(faces))
+        polygons = starts[sizes == size, None] + np.arange(size)
+        blocks += [polygons] if size == 3 else _triangles(vertices[indices[polygons]], polygons)
+    triangles = np.concatenate(blocks)
+    return Mesh(vertices, indices[triangles], read_paint and (lambda: read_paint().take(triangles.ravel())))
 
 
-def _triangles(vertices: Floats, polygons: Indices) -> list[Indices]:
+def _triangles(positions: Floats, polygons: Indices) -> list[Indices]:
     """Blocks of triangles for (p, size) polygons: a fan where that does not fold over, else ear clipping."""
     size = polygons.shape[1]
-    spokes = vertices[polygons] - vertices[polygons[:, :1]]
+    spokes = positions - positions[:, :1]
     spokes /= np.abs(spokes).max(axis=(1, 2), keepdims=True).clip(np.finfo(float).tiny)
     blades = np.cross(spokes[:, 1:-1], spokes[:, 2:])
     normals = blades.sum(axis=1)

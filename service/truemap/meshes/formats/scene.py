@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput
 from truemap.meshes.checks import check_face_count, check_item_count, checked_corners
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Paint
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,7 @@ def flattened(root: Node) -> Mesh:
     _check_counts(nodes)
     loaded = cache(lambda part: part.load().compacted())
     vertices, faces, first = [], [], 0
+    placed: list[tuple[Mesh, int]] = []
     placements = defaultdict(list, {root: [np.eye(4)[None]]})
     for node in nodes:
         matrices = np.concatenate(placements.pop(node))
@@ -41,10 +43,19 @@ def flattened(root: Node) -> Mesh:
             vertices.append(copies.reshape(-1, 3))
             faces.append((mesh.faces + firsts[:, None, None]).reshape(-1, 3))
             first += len(vertices[-1])
+            placed.append((mesh, len(matrices)))
         for local, child in node.children:
             placements[child].append((matrices[:, None] @ local).reshape(-1, 4, 4))
     points = np.concatenate(vertices)
-    return Mesh(points, checked_corners(points, np.concatenate(faces)))
+    return Mesh(points, checked_corners(points, np.concatenate(faces)), partial(_paint_of, placed))
+
+
+def _paint_of(placed: list[tuple[Mesh, int]]) -> Paint:
+    """Of meshes with so many copies each."""
+    paint = cache(Mesh.paint)
+    return Paint.join(
+        [paint(mesh).take(np.tile(np.arange(mesh.faces.size), copies)) for mesh, copies in placed]
+    )
 
 
 def parents_first(root: Node) -> list[Node]:

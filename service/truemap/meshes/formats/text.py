@@ -57,3 +57,9 @@ def points(values: Floats, starts: Indices, lengths: Indices) -> Floats:
             "The file is damaged or truncated: export or send it again."
         )
     return values[starts[:, None] + np.arange(3)]
+
+
+def columns(lines: Lines, first: int | Indices, count: int) -> Floats:
+    """(lines, count) the numbers from place `first` on each line, or NaN where the line is too short."""
+    found = lines.values.take((lines.starts + first)[:, None] + np.arange(count), mode="clip")
+    return np.where((lines.lengths >= first + count)[:, None], found, np.nan)

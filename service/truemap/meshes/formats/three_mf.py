@@ -1,14 +1,18 @@
 """3MF, as a stream. trimesh unpacks the whole zip, and makes every instance before they can be counted."""
 
+import re
 import zipfile
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from io import BytesIO
+from itertools import chain
 from urllib.parse import unquote
 
 import numpy as np
 
+from truemap.contract.arrays import Mask
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes import zips
 from truemap.meshes.checks import check_byte_count, check_face_count, check_item_count, checked_corners
@@ -16,6 +20,7 @@ from truemap.meshes.formats import xml
 from truemap.meshes.formats.scene import Node, Part, flattened
 from truemap.meshes.formats.slicers import CURA_HELPERS, SETTINGS_PARTS, HelperVolumes
 from truemap.meshes.mesh import Mesh
+from truemap.meshes.paint import Material, Paint
 
 RELATIONSHIPS, USUAL_MODEL = "_rels/.rels", "3d/3dmodel.model"
 NODE_TAGS = (b"<object ", b"<component ", b"<item ")
@@ -25,6 +30,8 @@ KNOWN_EXTENSIONS = tuple(
 )
 """Those that are read, or that do not change the shape."""
 EXTENSION_TAGS = ("beamlattice", "booleanshape", "displacementmesh", "levelset")
+SLICERS_PAINT = ("paint_color", "mmu_segmentation")
+HEX_COLOUR = re.compile(r"#([0-9a-fA-F]{2}){3,4}")
 IDENTITY = "1 0 0 0 1 0 0 0 1 0 0 0"
 
 
@@ -85,6 +92,13 @@ class _Package:
         self._setting = ""
         self._coordinates = array("d")
         self._corners = array("q")
+        self._groups: dict[tuple[str, str], list[Material]] = defaultdict(list)
+        """The materials or the colours in each group of properties."""
+        self._group: list[Material] = []
+        self._defaults: dict[str, str] = {}
+        """The object's attributes, which stand in for those that a triangle lacks."""
+        self._paints: dict[int, list[Material]] = {}
+        """For each triangle that has properties of its own, those of its corners."""
 
     def start_ns(self, prefix: str, uri: str) -> None:
         self._namespaces[prefix] = uri
@@ -96,6 +110,10 @@ class _Package:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag.endswith("}triangle"):
             self._corners.extend((int(attributes["v1"]), int(attributes["v2"]), int(attributes["v3"])))
+            if len(attributes) > 3:
+                self._paints[len(self._corners) // 3 - 1] = self._corner_materials(
+                    self._defaults | attributes
+                )
         elif tag.endswith("}vertex") and "z" in attributes:  # A slice's vertices have none.
             self._coordinates.extend((float(attributes["x"]), float(attributes["y"]), float(attributes["z"])))
         else:
@@ -116,8 +134,13 @@ class _Package:
             _require_known(name)
         elif name == "Relationship" and attributes.get("Type", "").endswith("/3dmodel"):
             self.root = _part_name(attributes["Target"])
+        elif name in ("basematerials", "colorgroup", "texture2dgroup"):
+            self._group = self._groups[self.part, attributes.get("id", "")]
+        elif name in ("base", "color"):
+            self._group.append(_material(attributes.get("displaycolor") or attributes.get("color", "")))
         elif name == "object":
             self._end_object()
+            self._defaults = dict(attributes)
             key = self.part, attributes["id"]
             self.defined.add(key)
             self._object = self.objects[key]
@@ -132,6 +155,19 @@ class _Package:
             matrix[:3] = np.array(attributes.get("transform", IDENTITY).split(), float).reshape(4, 3).T
             (self.build if name == "item" else self._object).children.append((matrix[None], child))
 
+    def _corner_materials(self, attributes: dict[str, str]) -> list[Material]:
+        if brushed := [value for name, value in attributes.items() if name.endswith(SLICERS_PAINT)]:
+            return [Material(unread=brushed[0])] * 3
+        if "pid" not in attributes:
+            return [Material()] * 3
+        group = self._groups[self.part, attributes["pid"]]
+        first = attributes.get("p1") or attributes.get("pindex", "0")
+        places = [attributes.get(name, first) for name in ("p1", "p2", "p3")]
+        return [
+            group[int(at)] if at.isdecimal() and int(at) < len(group) else Material(unread=at)
+            for at in places
+        ]
+
     def _end_object(self) -> None:
         vertices, corners = np.reshape(self._coordinates, (-1, 3)), np.reshape(self._corners, (-1, 3))
         self._coordinates, self._corners = array("d"), array("q")
@@ -139,10 +175,26 @@ class _Package:
         for volume in self._helpers.triangles[self._id_in_root]:
             is_shape[volume] = False
         corners = corners[is_shape]
+        read_paint = partial(_paint, self._corner_materials(self._defaults), self._paints, is_shape)
+        self._paints = {}
         if len(corners):
             self._object.parts.append(
-                Part(len(corners), lambda: Mesh(vertices, checked_corners(vertices, corners)))
+                Part(len(corners), lambda: Mesh(vertices, checked_corners(vertices, corners), read_paint))
             )
+
+
+def _material(colour: str) -> Material:
+    if not HEX_COLOUR.fullmatch(colour):
+        return Material(unread=colour)
+    return Material(colour=tuple(value / 255 for value in bytes.fromhex(f"{colour[1:]}ff")[:4]))
+
+
+def _paint(default: list[Material], own: dict[int, list[Material]], is_shape: Mask) -> Paint:
+    places = {material: at for at, material in enumerate({*default, *chain.from_iterable(own.values())})}
+    material = np.full((len(is_shape), 3), places[default[0]])
+    for triangle, materials in own.items():
+        material[triangle] = [places[each] for each in materials]
+    return Paint.of(3 * int(is_shape.sum()), list(places), material[is_shape].ravel())
 
 
 def _require_known(extension: str) -> None:
