@@ -557,7 +557,9 @@ paths:
       description: 'Embed meshes into a set, creating it if need be.
 
 
-        A row''s id is the file''s name, or its path in the archive. A bad file fails alone.'
+        A row''s id is the file''s name, or its path in the archive. A bad file fails alone.
+
+        The JSON body `from_check` embeds the meshes that a check kept, and adds them to its catalogue.'
       operationId: embed_meshes
       parameters:
       - name: name
@@ -634,6 +636,15 @@ paths:
           default: ''
           title: Id Prefix
         description: Put before every id, to tell one batch's `model.glb` from another's.
+      - name: encode
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: False stores the files and runs no encoder. Such a set has no vectors, and can only be checked.
+          default: true
+          title: Encode
+        description: False stores the files and runs no encoder. Such a set has no vectors, and can only be checked.
       - name: prefer
         in: header
         required: false
@@ -676,6 +687,21 @@ paths:
       requestBody:
         required: true
         content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: The rows that a check kept, to be added to the catalogue that it ran against.
+              examples:
+              - from_check: 0194269c7d2a3f6b8e1c5a90d4b7e213
+              properties:
+                from_check:
+                  description: The check's job id.
+                  title: From Check
+                  type: string
+              required:
+              - from_check
+              title: FromCheck
+              type: object
           multipart/form-data:
             schema:
               type: object
@@ -688,7 +714,7 @@ paths:
                     type: string
                     format: binary
                   description: OFF, OBJ, STL, PLY, glTF, GLB, Draco, 3MF or COLLADA files, the files that a glTF
-                    file names, or zip or tar archives of them.
+                    or OBJ file names, or zip or tar archives of them.
                 names:
                   type: array
                   items:
@@ -1849,6 +1875,57 @@ paths:
 
                     same id as the catalogue''s `chair/a.stl`.'
                   title: Folder
+                match:
+                  anyOf:
+                  - items:
+                      enum:
+                      - same
+                      - recolored
+                      - rescaled
+                      - mirrored
+                      - similar
+                      - lookalike
+                      type: string
+                    minItems: 1
+                    type: array
+                  - const: all
+                    type: string
+                  - type: 'null'
+                  description: For meshes, the relations that make a duplicate or a leak. The default is `same`
+                    alone.
+                  title: Match
+                tolerance:
+                  anyOf:
+                  - maximum: 0.05
+                    minimum: 0.0001
+                    type: number
+                  - type: 'null'
+                  description: For meshes, how far apart the same surfaces may be, over their diameter. The default
+                    is 0.0025.
+                  title: Tolerance
+                prefer:
+                  default: best
+                  description: 'Which of two matching meshes is kept: the one with colours and then with more faces,
+                    or the first.'
+                  enum:
+                  - best
+                  - first
+                  title: Prefer
+                  type: string
+                distinct:
+                  anyOf:
+                  - items:
+                      maxItems: 2
+                      minItems: 2
+                      prefixItems:
+                      - type: string
+                      - type: string
+                      type: array
+                    maxItems: 100000
+                    type: array
+                  - type: 'null'
+                  description: Pairs of meshes, by their ids or paths, that are neither matched nor listed for review.
+                  title: Distinct
                 projection:
                   anyOf:
                   - oneOf:
@@ -1894,6 +1971,7 @@ paths:
                     enum:
                     - duplicate_rate
                     - leak_rate
+                    - review_rate
                     - failure_rate
                     - trustworthiness
                     - continuity
@@ -2024,7 +2102,8 @@ paths:
       tags:
       - Checks
       summary: Calibrate Set
-      description: Measure which threshold finds changed copies of a mesh set's meshes, and make it the set's default.
+      description: Measure which cosine finds changed copies of a set's meshes. Checks of vectors then default to
+        it.
       operationId: calibrate_set
       parameters:
       - name: name
@@ -2525,7 +2604,7 @@ components:
         recommended:
           type: number
           title: Recommended
-          description: The `min_similarity` that checks of this set, or against it, now use when they give none.
+          description: The `min_similarity` that checks of vectors against this set now use when they give none.
         sample:
           type: integer
           title: Sample
@@ -2647,7 +2726,13 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Threshold'
           - type: 'null'
-          description: The threshold used. Null if none was given or needed, and then nothing was searched or dropped.
+          description: The threshold used. If this and `tolerance` are both null, nothing was searched or dropped.
+        tolerance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Tolerance
+          description: For meshes, which are matched by their surfaces, the tolerance used.
         id_prefix:
           type: string
           title: Id Prefix
@@ -2665,6 +2750,12 @@ components:
           type: array
           title: Drop
           description: Rows that do.
+        review:
+          items:
+            $ref: '#/components/schemas/Review'
+          type: array
+          title: Review
+          description: Pairs of meshes that are related but do not match, the closest relation first.
         already_present:
           items:
             type: string
@@ -2700,7 +2791,7 @@ components:
             $ref: '#/components/schemas/FailedMesh'
           type: array
           title: Failed
-          description: Meshes of the batch that could not be embedded.
+          description: Meshes of the batch that could not be read.
         duplicates:
           anyOf:
           - $ref: '#/components/schemas/Duplicates'
@@ -3098,6 +3189,45 @@ components:
         start: random
     Dropped:
       properties:
+        relation:
+          anyOf:
+          - type: string
+            enum:
+            - same
+            - recolored
+            - rescaled
+            - mirrored
+            - similar
+            - lookalike
+          - type: 'null'
+          title: Relation
+          description: '`same` is one surface in any pose, format or common unit. `recolored`, `rescaled` and `mirrored`
+            differ
+
+            from that in the one way. `similar` surfaces are close. Of a `lookalike`, only the vectors match.'
+        deviation:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Deviation
+          description: The largest distance between the aligned surfaces, over the diameter.
+        scale:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Scale
+          description: The size of the second mesh over that of the first, in their files' numbers.
+        meshes:
+          anyOf:
+          - prefixItems:
+            - $ref: '#/components/schemas/MeshFacts'
+            - $ref: '#/components/schemas/MeshFacts'
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Meshes
+          description: The first mesh and the second.
         id:
           type: string
           title: Id
@@ -3118,11 +3248,13 @@ components:
           - type: number
           - type: 'null'
           title: Similarity
-          description: Their cosine, or null if either vector is zero.
+          description: Their cosine, or null if either vector is zero or the check used no vectors.
         distance:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Distance
-          description: Their distance, in the set's metric.
+          description: Their distance, in the set's metric, or null if the check used no vectors.
         label:
           anyOf:
           - type: string
@@ -3144,7 +3276,7 @@ components:
       - similarity
       - distance
       title: Dropped
-      description: A row to drop.
+      description: A row to drop. Of two meshes, its match is the first and it is the second.
       examples:
       - distance: 0.14
         id: b
@@ -3669,7 +3801,7 @@ components:
         mesh_seconds:
           type: integer
           title: Mesh Seconds
-          description: Time to read and render one mesh.
+          description: Time to read and render one mesh, or to compare two.
           default: 300
         queued_jobs:
           type: integer
@@ -3729,7 +3861,8 @@ components:
       - just_inside
       - just_outside
       title: Matches
-      description: The pairs within the threshold, and what lies around it.
+      description: The pairs within the threshold, and what lies around it. For meshes, each matched row and its
+        match.
       examples:
       - all_pairs: /v1/jobs/0194269c/pairs/duplicates.csv
         by_threshold:
@@ -3747,6 +3880,32 @@ components:
           b: b
           distance: 0.14
           similarity: 0.99
+    MeshFacts:
+      properties:
+        size:
+          type: number
+          title: Size
+          description: Its diameter, in its file's own units.
+        faces:
+          type: integer
+          title: Faces
+          description: Its triangles.
+        has_colors:
+          type: boolean
+          title: Has Colors
+          description: Whether its file has colours, materials or textures.
+      additionalProperties: false
+      type: object
+      required:
+      - size
+      - faces
+      - has_colors
+      title: MeshFacts
+      description: One mesh of a pair.
+      examples:
+      - faces: 4096
+        has_colors: false
+        size: 120.5
     Neighbor:
       properties:
         id:
@@ -3802,11 +3961,13 @@ components:
           - type: number
           - type: 'null'
           title: Similarity
-          description: Their cosine, or null if either vector is zero.
+          description: Their cosine, or null if either vector is zero or the check used no vectors.
         distance:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Distance
-          description: Their distance, in the set's metric.
+          description: Their distance, in the set's metric, or null if the check used no vectors.
       additionalProperties: false
       type: object
       required:
@@ -4928,6 +5089,82 @@ components:
           versions:
             truemap: 0.1.0
         sweeps: []
+    Review:
+      properties:
+        relation:
+          anyOf:
+          - type: string
+            enum:
+            - same
+            - recolored
+            - rescaled
+            - mirrored
+            - similar
+            - lookalike
+          - type: 'null'
+          title: Relation
+          description: '`same` is one surface in any pose, format or common unit. `recolored`, `rescaled` and `mirrored`
+            differ
+
+            from that in the one way. `similar` surfaces are close. Of a `lookalike`, only the vectors match.'
+        deviation:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Deviation
+          description: The largest distance between the aligned surfaces, over the diameter.
+        scale:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Scale
+          description: The size of the second mesh over that of the first, in their files' numbers.
+        meshes:
+          anyOf:
+          - prefixItems:
+            - $ref: '#/components/schemas/MeshFacts'
+            - $ref: '#/components/schemas/MeshFacts'
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Meshes
+          description: The first mesh and the second.
+        a:
+          type: string
+          title: A
+          description: The first mesh, which is the batch's.
+        b:
+          type: string
+          title: B
+          description: The second.
+        in_catalogue:
+          type: boolean
+          title: In Catalogue
+          description: Whether `b` is a row of the catalogue, and not of the batch.
+      additionalProperties: false
+      type: object
+      required:
+      - a
+      - b
+      - in_catalogue
+      title: Review
+      description: Two meshes that are related, but not in a way that counts as a match. Neither is dropped for
+        it.
+      examples:
+      - a: left.stl
+        b: right.stl
+        deviation: 0.0012
+        in_catalogue: false
+        meshes:
+        - faces: 4096
+          has_colors: false
+          size: 120.5
+        - faces: 4096
+          has_colors: false
+          size: 120.5
+        relation: mirrored
+        scale: 1.0
     Rows:
       additionalProperties: false
       description: Rows of a set.
@@ -5036,6 +5273,7 @@ components:
           enum:
           - duplicate_rate
           - leak_rate
+          - review_rate
           - failure_rate
           - trustworthiness
           - continuity

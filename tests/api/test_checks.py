@@ -101,15 +101,17 @@ def test_what_cannot_be_checked_is_refused(http, name, fields, status, cause):
 
 def test_a_calibration_becomes_the_default_and_recipes_must_agree(client, http, name, seats):
     client.embed(name, seats)
-    assert http.post("/v1/checks", json={"set": name}).status_code == 422
+    rows = client.rows(name)
+    vectors = {"vectors": rows.vectors.tolist(), "recipe": rows.recipe, "against": name}
+    assert http.post("/v1/checks", json=vectors).status_code == 422
     calibration = client.calibrate(name, sample=3)
     recall = {step.min_similarity: step.recall for step in calibration.thresholds}[0.98]
     assert set(recall) == {"rotated", "rescaled", "rounded", "decimated", "noised"}
     assert recall["rotated"].value == recall["rescaled"].value == 1 > recall["rotated"].interval[0]
     assert f"{calibration.recommended:g}" in str(calibration).splitlines()[-1]
     client.embed(name, seats / "sofa", id_prefix="more/")
-    for result in (client.check(name), client.check(seats / "sofa", against=name)):
-        assert result.threshold.min_similarity == calibration.recommended
+    assert check(http, min_similarity=None, **vectors)[1].threshold.min_similarity == calibration.recommended
+    assert client.check(name).threshold is None, "meshes need none"
     client.embed(f"{name}-upright", seats / "sofa", pose="upright")
     refused = http.post("/v1/checks", json={"set": f"{name}-upright", "against": name})
     assert (refused.status_code, "pose upright" in refused.json()["detail"]) == (422, True)

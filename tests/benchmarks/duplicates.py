@@ -48,7 +48,11 @@ def run(n_real=N_REAL, with_cosine=True, seed=11):
     files = list(study_meshes())
     originals = {files[at][0]: read_mesh(*files[at]) for at in rng.permutation(len(files))[:n_real]}
     originals |= copies.symmetric_shapes()
-    twisted = {name: copies.twisted(mesh) for name, mesh in originals.items() if len(mesh.vertices) > 50}
+    # A twist leaves a ball as it is, and has little to take hold of in a box.
+    twistable = {
+        name: mesh for name, mesh in originals.items() if len(mesh.vertices) > 50 and "ball" not in name
+    }
+    twisted = {name: copies.twisted(mesh) for name, mesh in twistable.items()}
     cases = {}
     for kind, (make, _) in KINDS.items():
         known = twisted if kind == HANDED else originals
@@ -93,7 +97,7 @@ def _write(folder, meshes, choose_suffix, prefix=""):
 
 
 def _relations(check, names):
-    """Each copy's relation to its original. The real meshes have duplicates too, which stand for each other."""
+    """Each copy's relation to its original. Real duplicates among the meshes stand for each other."""
     survivor = {_name(row.id): _name(row.matched) for row in check.drop}
     related = {(_name(pair.a), _name(pair.b)): pair.relation for pair in check.review}
     found = {}

@@ -50,7 +50,7 @@ def run():
         for count in (500, 5000):
             fill(str(count), count, variant)
             yield row(f"{count:,} variants of those", str(count))
-        fill("screws", 1000, lambda _: copies.reposed(meshes[7], rng))
+        fill("screws", 1000, lambda _: copies.reposed(meshes[7], rng, units=[1]))
         yield row("1,000 copies of one mesh, each in its own pose", "screws")
         client.embed("catalogue", folders["5000"], encode=False)
         fill("100", 100, variant)

@@ -63,7 +63,7 @@ def test_a_mesh_batch_finds_a_turned_copy_and_leaves_no_set_behind(truemap, clie
     assert (
         "INCONCLUSIVE: 0 rows" in truemap("check", "batch/broken.obj", "--min-similarity", 1, status=3).stdout
     )
-    assert "needs a threshold" in truemap("check", "batch", status=2).stderr
+    assert "Failed broken.obj: The file is empty" in truemap("check", "batch", status=3).stdout
     assert {each.name for each in client.sets()} == before
 
 

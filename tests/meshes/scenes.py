@@ -24,7 +24,7 @@ def gltf_parts(arrays=(POSITIONS, INDICES), **fields):
                 "bufferView": index,
                 "componentType": COMPONENT_TYPES[array.dtype.name],
                 "count": len(array),
-                "type": {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[array.shape[1]],
+                "type": {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}[array.shape[1]],
             }
             for index, array in enumerate(arrays)
         ],

@@ -63,11 +63,11 @@ def longest_side(mesh):
     return np.ptp(mesh.vertices, axis=0).max()
 
 
-def reposed(mesh, rng):
+def reposed(mesh, rng, units=UNITS):
     """Turned, moved by about its own size, and put in other units."""
     centred = mesh.vertices - mesh.vertices.mean(axis=0)
     turned = Rotation.random(rng=rng).apply(centred) + longest_side(mesh) * rng.uniform(-1, 1, 3)
-    return Mesh(turned * rng.choice(UNITS), mesh.faces)
+    return Mesh(turned * rng.choice(units), mesh.faces)
 
 
 def retriangulated(mesh, rng):

@@ -15,7 +15,8 @@ from truemap.duplicates.search import Search
 from truemap.duplicates.vectors import Limit, Vectors
 from truemap.space.compiled import single_threaded_blas
 
-DESCRIPTOR_RADIUS = 0.06
+DESCRIPTOR_RADIUS = 0.1
+"""Exact copies are within 0.01, and 98% of decimated ones within this."""
 N_NEAREST = 5
 N_LIKELY_COPIES = 32
 """Sampling noise hides a true copy among its mirror images and revisions, so the exact moments add these."""

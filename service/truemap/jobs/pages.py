@@ -81,12 +81,16 @@ def _meshes_in(table: Table) -> dict[str, str]:
 def _pairs_shown(check: Check) -> list[Shown]:
     assert check.duplicates is not None
     if check.tolerance:
-        dropped = [
-            Shown(row.id, row.matched, row.reason == "leak", row.relation) for row in check.drop[:PAIRS_SHOWN]
+        lists = [
+            [Shown(row.id, row.matched, True, row.relation) for row in check.drop if row.reason == "leak"],
+            [
+                Shown(row.matched, row.id, False, row.relation)
+                for row in check.drop
+                if row.reason == "duplicate"
+            ],
+            [Shown(pair.a, pair.b, pair.in_catalogue, pair.relation) for pair in check.review],
         ]
-        return dropped + [
-            Shown(pair.a, pair.b, pair.in_catalogue, pair.relation) for pair in check.review[:PAIRS_SHOWN]
-        ]
+        return [pair for pairs in lists for pair in pairs[:PAIRS_SHOWN]]
     leaks = check.leaks.pairs[:PAIRS_SHOWN] + check.leaks.just_outside if check.leaks else []
     near = check.duplicates.just_outside
     return [Shown(pair.a, pair.b, True) for pair in leaks] + [Shown(pair.a, pair.b, False) for pair in near]

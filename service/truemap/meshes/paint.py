@@ -25,6 +25,11 @@ class Material:
     maps: str | None = None
     """What identifies the other textures, such as a normal map."""
 
+    def __post_init__(self) -> None:
+        for values, width in ((self.colour, 4), (self.finish, 5)):
+            if values is not None and np.array(values, float).shape != (width,):
+                raise ValueError(f"a material has {values!r} where {width} numbers belong")
+
 
 @dataclass(frozen=True)
 class Paint:

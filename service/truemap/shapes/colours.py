@@ -7,13 +7,11 @@ from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from typing import NamedTuple
-from uuid import uuid4
 
 import numpy as np
 from PIL import Image
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Material, Paint
 from truemap.shapes.alignment import Fit
 from truemap.shapes.shape import Shape
@@ -44,7 +42,14 @@ class Looks(NamedTuple):
 class Colouring:
     def __init__(self, shape: Shape) -> None:
         self._shape = shape
-        self._paint = _paint_of(shape.mesh)
+        self.is_broken = False
+        """Colours that cannot be read are unknown ones, which match no other file's."""
+        try:
+            with np.errstate(all="ignore"):
+                self._paint = shape.mesh.paint()
+        except Exception:  # A malformed file can raise any exception at all.
+            self._paint = Paint.of(shape.mesh.faces.size, [Material(unread="broken")])
+            self.is_broken = True
         self._decoded = cache(_decoded)
 
     @property
@@ -94,6 +99,8 @@ def colours_differ(fit: Fit, a: Colouring, b: Colouring) -> bool:
     """Only what both files say is compared, so a plain STL never differs from its painted source."""
     if a.is_plain or b.is_plain:
         return False
+    if a.is_broken or b.is_broken:
+        return True
     ours = a.at(fit.a.samples)
     theirs = b.at(fit.forward(fit.a.samples))
     differs = np.zeros(len(fit.a.samples), bool)
@@ -104,15 +111,6 @@ def colours_differ(fit: Fit, a: Colouring, b: Colouring) -> bool:
     allowed = np.choose(n_unread, [np.inf, MAX_UV_DIFFERENCE_TO_KNOWN, MAX_UV_DIFFERENCE])
     differs |= np.abs(ours.uvs - theirs.uvs).max(axis=1) > allowed
     return bool(differs.mean() > MAX_AREA)
-
-
-def _paint_of(mesh: Mesh) -> Paint:
-    """Colours that cannot be read are unknown ones, which match no other file's."""
-    try:
-        with np.errstate(all="ignore"):
-            return mesh.paint()
-    except Exception:  # A malformed file can raise any exception at all.
-        return Paint.of(mesh.faces.size, [Material(unread=uuid4().hex)])
 
 
 def _decoded(data: bytes) -> Floats | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +10,15 @@ import numpy as np
 from truemap.contract.shapes import UNIT_RATIOS, Relation
 from truemap.shapes.alignment import Fit
 from truemap.shapes.colours import Colouring, colours_differ
+from truemap.shapes.features import changes_a_feature, changes_thickness
 from truemap.shapes.search import FINE_POINTS, FINE_STEPS, Measured, close_fits, measure, rough_fit
 from truemap.shapes.shape import Shape
-from truemap.shapes.thickness import changes_thickness
 
-SIMILAR_MEAN = 0.003
+SIMILAR_MEAN = 0.005
 """Surfaces are similar if they are on average this close, over the diameter."""
 SIMILAR_DEVIATION = 0.1
 """And nowhere farther apart than this."""
-HOPELESS_MEAN = 2 * SIMILAR_MEAN
+HOPELESS_MEAN = 1.5 * SIMILAR_MEAN
 """No refinement brings a rough fit from here to a similar one."""
 MIRROR_GAIN = 3
 """A mirror image with small changes of its own fits at least this many times as closely as any rotation."""
@@ -41,18 +41,17 @@ class Related(NamedTuple):
 
 
 def relate(a: Painted, b: Painted, tolerance: float) -> Related:
+    @cache
     def looks_alike(fit: Fit) -> bool:
         return not colours_differ(fit, a.colouring, b.colouring)
 
-    turned = _closest(a.shape, b.shape, False, tolerance, looks_alike)
-    if _coincide(turned, tolerance):
+    turned, coincide = _closest(a.shape, b.shape, False, tolerance, looks_alike)
+    if coincide:
         if (at_a_unit := _at_a_common_unit(turned, tolerance)) is None:
             return Related("rescaled", turned.deviation, turned.fit)
-        return Related(
-            "same" if looks_alike(at_a_unit.fit) else "recolored", at_a_unit.deviation, at_a_unit.fit
-        )
-    mirrored = _closest(a.shape, b.shape, True, tolerance, lambda _: True)
-    if _coincide(mirrored, tolerance):
+        return Related("same" if looks_alike(turned.fit) else "recolored", at_a_unit.deviation, at_a_unit.fit)
+    mirrored, coincide = _closest(a.shape, b.shape, True, tolerance, lambda _: True)
+    if coincide:
         return Related("mirrored", mirrored.deviation, mirrored.fit)
     is_mirrored = MIRROR_GAIN * mirrored.mean < turned.mean and mirrored.deviation < turned.deviation
     best = mirrored if is_mirrored else turned
@@ -66,21 +65,30 @@ def relate(a: Painted, b: Painted, tolerance: float) -> Related:
 
 def _closest(
     a: Shape, b: Shape, mirrored: bool, tolerance: float, looks_alike: Callable[[Fit], bool]
-) -> Measured:
-    """The first fit on which surfaces and colours coincide, or else the one that is closest."""
+) -> tuple[Measured, bool]:
+    """The best fit, and whether the surfaces coincide on it. One whose colours agree ends the search."""
     rough, mean = rough_fit(a, b, mirrored)
     if mean > max(HOPELESS_MEAN, tolerance):
-        return measure(rough, tolerance)
-    fits = []
+        return measure(rough, tolerance), False
+    coinciding = []
+    others = []
     for measured in close_fits(rough, tolerance):
-        if _coincide(measured, tolerance) and looks_alike(measured.fit):
-            return measured
-        fits.append(measured)
-    return min(fits, key=lambda measured: measured.deviation + measured.mean)
+        if not _coincide(measured, tolerance):
+            others.append(measured)
+        elif looks_alike(measured.fit):
+            return measured, True
+        else:
+            coinciding.append(measured)
+    return min(coinciding or others, key=lambda measured: measured.deviation + measured.mean), bool(
+        coinciding
+    )
 
 
 def _coincide(measured: Measured, tolerance: float) -> bool:
-    return measured.deviation <= tolerance and not changes_thickness(measured.fit, tolerance)
+    fit = measured.fit
+    return measured.deviation <= tolerance and not (
+        changes_thickness(fit, tolerance) or changes_a_feature(fit, tolerance)
+    )
 
 
 def _at_a_common_unit(measured: Measured, tolerance: float) -> Measured | None:

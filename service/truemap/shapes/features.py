@@ -1,8 +1,12 @@
-"""Thin parts. Sheets that are 1 and 2 mm thick and a metre long differ by 0.04% of their diameter."""
+"""Changes of design that stay within the tolerance: a thin wall's thickness, and a small feature.
+
+Sheets that are 1 and 2 mm thick and a metre long differ by only 0.04% of their diameter.
+"""
 
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
+from truemap.meshes.mesh import lengths
 from truemap.shapes.alignment import Fit
 from truemap.shapes.shape import Shape, spread
 
@@ -11,10 +15,28 @@ TOLERANCES_PER_THICKNESS = 40
 """A wall's thickness may change by this many times the tolerance, which by default is by a tenth."""
 MAX_AREA = 0.05
 """The share of the surface on which it may change by more. Two exports of one robot foot reach 0.023."""
+MAX_SIDEWAYS = 0.5
+"""In tolerances. Two exports of one robot foot reach 0.22."""
 FIVE_DIGITS = 5e-5
 """The largest error of a coordinate with five significant digits, over that coordinate."""
 MAX_ROUNDING = 2e-4
 """Over the diameter. A part that lies far from its file's origin is allowed no more."""
+
+
+def changes_a_feature(fit: Fit, tolerance: float) -> bool:
+    """Whether a face has no counterpart, as when a pin was added in a narrow gap.
+
+    Another triangulation moves a face along its normal. To reach the other surface sideways is a sign of a
+    face that only one mesh has.
+    """
+    return any(_farthest_sideways(side) > MAX_SIDEWAYS * tolerance for side in fit.sides)
+
+
+def _farthest_sideways(fit: Fit) -> float:
+    has_area = fit.a.shares > 0
+    centres = fit.forward(fit.a.tree.triangles[has_area].mean(axis=1))
+    offsets = fit.b.tree.closest(centres)[0] - centres
+    return float(lengths(np.cross(offsets, fit.a.normals[has_area] @ fit.turn.T)).max() / fit.diameter)
 
 
 def changes_thickness(fit: Fit, tolerance: float) -> bool:
