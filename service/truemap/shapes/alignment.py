@@ -10,7 +10,6 @@ from truemap.contract.arrays import Floats
 from truemap.meshes.mesh import lengths
 from truemap.shapes.shape import Shape, spread
 
-MEASURED_POINTS = 1500
 SCALE_RANGE = (0.8, 1.25)
 """Both shapes have one RMS radius. Without a bound, a poor fit would shrink one into the other."""
 DAMPING = 1e-3
@@ -53,7 +52,7 @@ class Fit:
         """From these points of a to the surface of b."""
         return self.b.tree.distances(self.forward(points)) / self.diameter
 
-    def mean_distance(self, n_points: int = MEASURED_POINTS) -> float:
+    def mean_distance(self, n_points: int) -> float:
         return float(
             np.mean([side.distances(spread(side.a.samples, n_points)).mean() for side in self.sides])
         )

@@ -18,7 +18,7 @@ from truemap.shapes.tree import (
 from truemap.space.compiled import kernel
 
 MAX_PENDING_PIECES = 128
-PRECISION = 1.05
+PRECISION = 1.2
 
 
 @kernel

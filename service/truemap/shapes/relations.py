@@ -11,7 +11,15 @@ from truemap.contract.shapes import UNIT_RATIOS, Relation
 from truemap.shapes.alignment import Fit
 from truemap.shapes.colours import Colouring, colours_differ
 from truemap.shapes.features import changes_a_feature, changes_thickness
-from truemap.shapes.search import FINE_POINTS, FINE_STEPS, Measured, close_fits, measure, rough_fit
+from truemap.shapes.search import (
+    FINE_POINTS,
+    FINE_STEPS,
+    ROUGH_POINTS,
+    Measured,
+    close_fits,
+    measure,
+    rough_fit,
+)
 from truemap.shapes.shape import Shape
 
 SIMILAR_MEAN = 0.005
@@ -45,12 +53,13 @@ def relate(a: Painted, b: Painted, tolerance: float) -> Related:
     def looks_alike(fit: Fit) -> bool:
         return not colours_differ(fit, a.colouring, b.colouring)
 
-    turned, coincide = _closest(a.shape, b.shape, False, tolerance, looks_alike)
+    turned, coincide = _closest(a.shape, b.shape, False, tolerance, HOPELESS_MEAN, looks_alike)
     if coincide:
         if (at_a_unit := _at_a_common_unit(turned, tolerance)) is None:
             return Related("rescaled", turned.deviation, turned.fit)
         return Related("same" if looks_alike(turned.fit) else "recolored", at_a_unit.deviation, at_a_unit.fit)
-    mirrored, coincide = _closest(a.shape, b.shape, True, tolerance, lambda _: True)
+    hopeless_mean = min(HOPELESS_MEAN, turned.mean / 2)
+    mirrored, coincide = _closest(a.shape, b.shape, True, tolerance, hopeless_mean, lambda _: True)
     if coincide:
         return Related("mirrored", mirrored.deviation, mirrored.fit)
     is_mirrored = MIRROR_GAIN * mirrored.mean < turned.mean and mirrored.deviation < turned.deviation
@@ -64,12 +73,17 @@ def relate(a: Painted, b: Painted, tolerance: float) -> Related:
 
 
 def _closest(
-    a: Shape, b: Shape, mirrored: bool, tolerance: float, looks_alike: Callable[[Fit], bool]
+    a: Shape,
+    b: Shape,
+    mirrored: bool,
+    tolerance: float,
+    hopeless_mean: float,
+    looks_alike: Callable[[Fit], bool],
 ) -> tuple[Measured, bool]:
     """The best fit, and whether the surfaces coincide on it. One whose colours agree ends the search."""
     rough, mean = rough_fit(a, b, mirrored)
-    if mean > max(HOPELESS_MEAN, tolerance):
-        return measure(rough, tolerance), False
+    if mean > max(hopeless_mean, tolerance):
+        return measure(rough, tolerance, n_points=ROUGH_POINTS), False
     coinciding = []
     others = []
     for measured in close_fits(rough, tolerance):

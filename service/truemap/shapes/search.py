@@ -15,12 +15,16 @@ RANKING_POINTS = 24
 ROUGH_POINTS = 100
 ROUGH_STEPS = 6
 ROUGH_FITS = 4
-FINE_POINTS = 600
+PROMISING = 1.5
+"""A start is refined unless its error is this many times the best start's."""
+FINE_POINTS = 400
 FINE_STEPS = 12
-MEASURED_POINTS = 1500
+MEASURED_POINTS = 600
 EXACT = 2e-5
 """A mean distance that no other start could better by anything that counts."""
 MAX_RETRIES = 6
+RETRY_WITHIN = 2
+"""In tolerances. A start whose probes are farther off will not come within one."""
 CERTAIN_AT = 1.1
 """No place goes unseen where the surfaces are this many tolerances apart."""
 
@@ -41,8 +45,10 @@ def rough_fit(a: Shape, b: Shape, mirrored: bool) -> tuple[Fit, float]:
     probes = spread(a.samples, RANKING_POINTS)
     errors = b.tree.distances((probes @ starts.mT).reshape(-1, 3)).reshape(len(starts), -1).mean(axis=1)
     fits = []
-    for start in starts[np.argsort(errors, kind="stable")[:ROUGH_FITS]]:
-        fit = Fit(a, b, start).refined(ROUGH_POINTS, ROUGH_STEPS)
+    for at in np.argsort(errors, kind="stable")[:ROUGH_FITS]:
+        if errors[at] > PROMISING * errors.min() + EXACT * b.diameter:
+            break
+        fit = Fit(a, b, starts[at]).refined(ROUGH_POINTS, ROUGH_STEPS)
         fits.append((fit, fit.mean_distance(2 * ROUGH_POINTS)))
         if fits[-1][1] < EXACT:
             break
@@ -63,7 +69,7 @@ def close_fits(rough: Fit, tolerance: float) -> Iterator[Measured]:
     probes = np.concatenate([spread(a.corners, RANKING_POINTS), spread(a.samples, RANKING_POINTS)])
     for _ in range(MAX_RETRIES):
         probes = np.concatenate([[latest.worst], probes])
-        limit = max(latest.deviation, tolerance) * rough.diameter
+        limit = RETRY_WITHIN * tolerance * rough.diameter
         if (best := best_start(starts, probes, b.tree, limit)) < 0:
             return
         latest = measure(Fit(a, b, starts[best]).refined(FINE_POINTS, FINE_STEPS), tolerance)
@@ -71,13 +77,13 @@ def close_fits(rough: Fit, tolerance: float) -> Iterator[Measured]:
         starts = np.delete(starts, best, axis=0)
 
 
-def measure(fit: Fit, tolerance: float, thorough: bool = False) -> Measured:
+def measure(fit: Fit, tolerance: float, thorough: bool = False, n_points: int = MEASURED_POINTS) -> Measured:
     """On samples and vertices. If those are within the tolerance, or if `thorough`, on every point."""
     means = []
     farthest = []
     for side in fit.sides:
-        samples = spread(side.a.samples, MEASURED_POINTS)
-        points = np.concatenate([samples, spread(side.a.corners, MEASURED_POINTS)])
+        samples = spread(side.a.samples, n_points)
+        points = np.concatenate([samples, spread(side.a.corners, n_points)])
         distances = side.distances(points)
         means.append(distances[: len(samples)].mean())
         farthest.append((distances.max(), points[distances.argmax()]))
