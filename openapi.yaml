@@ -839,6 +839,29 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/methods:
+    get:
+      tags:
+      - Reports
+      summary: List Methods
+      description: The projection methods, with the options that each can sweep.
+      operationId: list_methods
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/MethodInfo'
+                type: array
+                title: Response List Methods
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projections:
     post:
       tags:
@@ -1167,7 +1190,7 @@ paths:
                     max_iter: 500
                     tol: 5.0e-05
                     drift_start: random
-                  description: Methods with their options, and layouts made elsewhere. The default is all four methods.
+                  description: Methods with their options, and layouts made elsewhere. The default is every method.
                   items:
                     oneOf:
                     - $ref: '#/components/schemas/PcaEntry'
@@ -1976,7 +1999,11 @@ paths:
                     - trustworthiness
                     - continuity
                     - neighbor_recall
+                    - mrre_false
+                    - mrre_missing
                     - spearman
+                    - pearson
+                    - scale_normalized_stress
                     - seed_drift
                     - duplicate_recall
                     - duplicate_precision
@@ -3700,6 +3727,13 @@ components:
           type: number
           title: Fraction
           description: The share done, from 0 to 1.
+        code:
+          anyOf:
+          - type: string
+            const: no_worker
+          - type: 'null'
+          title: Code
+          description: Why the job does not move, for programs. `no_worker` means that no worker serves its queue.
       additionalProperties: false
       type: object
       required:
@@ -3906,6 +3940,35 @@ components:
       - faces: 4096
         has_colors: false
         size: 120.5
+    MethodInfo:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: Its name in a request.
+        title:
+          type: string
+          title: Title
+          description: Its name for a reader.
+        sweepable:
+          items:
+            type: string
+          type: array
+          title: Sweepable
+          description: The options that take a list of values.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - title
+      - sweepable
+      title: MethodInfo
+      description: A projection method.
+      examples:
+      - name: tsne
+        sweepable:
+        - perplexity
+        title: t-SNE
     Neighbor:
       properties:
         id:
@@ -4649,21 +4712,50 @@ components:
           seed: 0
         scores:
           continuity:
-            '10': 0.98
-          exact: true
+            '10': 0.9
+          continuity_interval:
+            '10':
+            - 0.89
+            - 0.91
+          exact: false
           mrre_false:
-            '10': 0.99
+            '10': 0.9
+          mrre_false_interval:
+            '10':
+            - 0.89
+            - 0.91
           mrre_missing:
-            '10': 0.98
+            '10': 0.9
+          mrre_missing_interval:
+            '10':
+            - 0.89
+            - 0.91
           neighbor_recall:
-            '10': 0.71
-          pairs: 124750
-          pairs_exact: true
+            '10': 0.9
+          neighbor_recall_interval:
+            '10':
+            - 0.89
+            - 0.91
+          pairs: 200000
+          pairs_exact: false
           pearson: 0.7
-          scale_normalized_stress: 0.39
-          spearman: 0.72
+          pearson_interval:
+          - 0.69
+          - 0.71
+          scale_normalized_stress: 0.7
+          scale_normalized_stress_interval:
+          - 0.69
+          - 0.71
+          spearman: 0.7
+          spearman_interval:
+          - 0.69
+          - 0.71
           trustworthiness:
-            '10': 0.99
+            '10': 0.9
+          trustworthiness_interval:
+            '10':
+            - 0.89
+            - 0.91
         seconds: 0.01
         verdicts:
           comparing_distances:
@@ -5053,21 +5145,50 @@ components:
             seed: 0
           scores:
             continuity:
-              '10': 0.98
-            exact: true
+              '10': 0.9
+            continuity_interval:
+              '10':
+              - 0.89
+              - 0.91
+            exact: false
             mrre_false:
-              '10': 0.99
+              '10': 0.9
+            mrre_false_interval:
+              '10':
+              - 0.89
+              - 0.91
             mrre_missing:
-              '10': 0.98
+              '10': 0.9
+            mrre_missing_interval:
+              '10':
+              - 0.89
+              - 0.91
             neighbor_recall:
-              '10': 0.71
-            pairs: 124750
-            pairs_exact: true
+              '10': 0.9
+            neighbor_recall_interval:
+              '10':
+              - 0.89
+              - 0.91
+            pairs: 200000
+            pairs_exact: false
             pearson: 0.7
-            scale_normalized_stress: 0.39
-            spearman: 0.72
+            pearson_interval:
+            - 0.69
+            - 0.71
+            scale_normalized_stress: 0.7
+            scale_normalized_stress_interval:
+            - 0.69
+            - 0.71
+            spearman: 0.7
+            spearman_interval:
+            - 0.69
+            - 0.71
             trustworthiness:
-              '10': 0.99
+              '10': 0.9
+            trustworthiness_interval:
+              '10':
+              - 0.89
+              - 0.91
           seconds: 0.01
           verdicts:
             comparing_distances:
@@ -5278,7 +5399,11 @@ components:
           - trustworthiness
           - continuity
           - neighbor_recall
+          - mrre_false
+          - mrre_missing
           - spearman
+          - pearson
+          - scale_normalized_stress
           - seed_drift
           - duplicate_recall
           - duplicate_precision
@@ -5402,8 +5527,30 @@ components:
       additionalProperties: false
       description: One Sammon layout and its scores.
       examples:
-      - method: sammon
-        set: chairs
+      - ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        method: sammon
+        vectors:
+        - - 0.0
+          - 0.1
+          - 0.9
+        - - 0.1
+          - 0.0
+          - 1.0
+        - - 0.9
+          - 0.2
+          - 0.1
+        - - 1.0
+          - 0.1
+          - 0.0
       properties:
         method:
           const: sammon
@@ -5554,6 +5701,18 @@ components:
       type: object
     Scores:
       properties:
+        exact:
+          type: boolean
+          title: Exact
+          description: Whether the scores by k cover every row, and not a sample.
+        pairs:
+          type: integer
+          title: Pairs
+          description: The number of pairs behind the other scores.
+        pairs_exact:
+          type: boolean
+          title: Pairs Exact
+          description: Whether those are all the pairs, and not a sample.
         trustworthiness:
           additionalProperties:
             anyOf:
@@ -5562,42 +5721,6 @@ components:
           type: object
           title: Trustworthiness
           description: 'By k: 1 if every drawn neighbour is a true one, about 0.5 at random.'
-        continuity:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: 'null'
-          type: object
-          title: Continuity
-          description: 'By k: 1 if every true neighbour is drawn as one, about 0.5 at random.'
-        neighbor_recall:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: 'null'
-          type: object
-          title: Neighbor Recall
-          description: 'By k: the share of the k true nearest that are among the k drawn nearest.'
-        mrre_false:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: 'null'
-          type: object
-          title: Mrre False
-          description: 'By k: 1 less the mean relative rank error of the drawn neighbours.'
-        mrre_missing:
-          additionalProperties:
-            anyOf:
-            - type: number
-            - type: 'null'
-          type: object
-          title: Mrre Missing
-          description: 'By k: 1 less the mean relative rank error of the true neighbours.'
-        exact:
-          type: boolean
-          title: Exact
-          description: Whether those five cover every row, and not a sample.
         trustworthiness_interval:
           anyOf:
           - additionalProperties:
@@ -5611,6 +5734,14 @@ components:
           - type: 'null'
           title: Trustworthiness Interval
           description: By k, the 95% interval where rows were sampled.
+        continuity:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Continuity
+          description: 'By k: 1 if every true neighbour is drawn as one, about 0.5 at random.'
         continuity_interval:
           anyOf:
           - additionalProperties:
@@ -5624,6 +5755,14 @@ components:
           - type: 'null'
           title: Continuity Interval
           description: By k, the 95% interval where rows were sampled.
+        neighbor_recall:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Neighbor Recall
+          description: 'By k: the share of the k true nearest that are among the k drawn nearest.'
         neighbor_recall_interval:
           anyOf:
           - additionalProperties:
@@ -5637,6 +5776,14 @@ components:
           - type: 'null'
           title: Neighbor Recall Interval
           description: By k, the 95% interval where rows were sampled.
+        mrre_false:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Mrre False
+          description: 'By k: 1 less the mean relative rank error of the drawn neighbours.'
         mrre_false_interval:
           anyOf:
           - additionalProperties:
@@ -5650,6 +5797,14 @@ components:
           - type: 'null'
           title: Mrre False Interval
           description: By k, the 95% interval where rows were sampled.
+        mrre_missing:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Mrre Missing
+          description: 'By k: 1 less the mean relative rank error of the true neighbours.'
         mrre_missing_interval:
           anyOf:
           - additionalProperties:
@@ -5669,26 +5824,6 @@ components:
           - type: 'null'
           title: Spearman
           description: The rank correlation of original and drawn distances.
-        pearson:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Pearson
-          description: The linear correlation of original and drawn distances.
-        scale_normalized_stress:
-          anyOf:
-          - type: number
-          - type: 'null'
-          title: Scale Normalized Stress
-          description: The distances' RMS error at the layout's best scale, over their RMS. 0 is best.
-        pairs:
-          type: integer
-          title: Pairs
-          description: The number of pairs behind those three.
-        pairs_exact:
-          type: boolean
-          title: Pairs Exact
-          description: Whether those are all the pairs, and not a sample.
         spearman_interval:
           anyOf:
           - prefixItems:
@@ -5700,6 +5835,12 @@ components:
           - type: 'null'
           title: Spearman Interval
           description: The 95% interval where pairs were sampled.
+        pearson:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pearson
+          description: The linear correlation of original and drawn distances.
         pearson_interval:
           anyOf:
           - prefixItems:
@@ -5711,6 +5852,12 @@ components:
           - type: 'null'
           title: Pearson Interval
           description: The 95% interval where pairs were sampled.
+        scale_normalized_stress:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Scale Normalized Stress
+          description: The distances' RMS error at the layout's best scale, over their RMS. 0 is best.
         scale_normalized_stress_interval:
           anyOf:
           - prefixItems:
@@ -5725,36 +5872,73 @@ components:
       additionalProperties: false
       type: object
       required:
-      - trustworthiness
-      - continuity
-      - neighbor_recall
-      - mrre_false
-      - mrre_missing
       - exact
-      - spearman
-      - pearson
-      - scale_normalized_stress
       - pairs
       - pairs_exact
+      - trustworthiness
+      - trustworthiness_interval
+      - continuity
+      - continuity_interval
+      - neighbor_recall
+      - neighbor_recall_interval
+      - mrre_false
+      - mrre_false_interval
+      - mrre_missing
+      - mrre_missing_interval
+      - spearman
+      - spearman_interval
+      - pearson
+      - pearson_interval
+      - scale_normalized_stress
+      - scale_normalized_stress_interval
       title: Scores
       description: How faithful a layout is. A score that is undefined is null, and a note says why.
       examples:
       - continuity:
-          '10': 0.98
-        exact: true
+          '10': 0.9
+        continuity_interval:
+          '10':
+          - 0.89
+          - 0.91
+        exact: false
         mrre_false:
-          '10': 0.99
+          '10': 0.9
+        mrre_false_interval:
+          '10':
+          - 0.89
+          - 0.91
         mrre_missing:
-          '10': 0.98
+          '10': 0.9
+        mrre_missing_interval:
+          '10':
+          - 0.89
+          - 0.91
         neighbor_recall:
-          '10': 0.71
-        pairs: 124750
-        pairs_exact: true
+          '10': 0.9
+        neighbor_recall_interval:
+          '10':
+          - 0.89
+          - 0.91
+        pairs: 200000
+        pairs_exact: false
         pearson: 0.7
-        scale_normalized_stress: 0.39
-        spearman: 0.72
+        pearson_interval:
+        - 0.69
+        - 0.71
+        scale_normalized_stress: 0.7
+        scale_normalized_stress_interval:
+        - 0.69
+        - 0.71
+        spearman: 0.7
+        spearman_interval:
+        - 0.69
+        - 0.71
         trustworthiness:
-          '10': 0.99
+          '10': 0.9
+        trustworthiness_interval:
+          '10':
+          - 0.89
+          - 0.91
     Separability:
       properties:
         neighbor_share:
@@ -6120,8 +6304,8 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          description: 'The effective number of neighbours: 30, or (n - 1) / 3 if that is less. A list draws each
-            value.'
+          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less. A
+            list draws each value.
           title: Perplexity
         init:
           default: pca
@@ -6191,9 +6375,30 @@ components:
       additionalProperties: false
       description: One t-SNE layout and its scores.
       examples:
-      - method: tsne
-        perplexity: 30
-        set: chairs
+      - ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        method: tsne
+        vectors:
+        - - 0.0
+          - 0.1
+          - 0.9
+        - - 0.1
+          - 0.0
+          - 1.0
+        - - 0.9
+          - 0.2
+          - 0.1
+        - - 1.0
+          - 0.1
+          - 0.0
       properties:
         method:
           const: tsne
@@ -6228,8 +6433,8 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          description: 'The effective number of neighbours: 30, or (n - 1) / 3 if that is less. A list draws each
-            value.'
+          description: The effective number of neighbours. The default is 30, or (n - 1) / 3 if that is less. A
+            list draws each value.
           title: Perplexity
         init:
           default: pca
@@ -6416,8 +6621,8 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          description: 'A neighbourhood''s size with the point itself: 15, or n - 1 if that is less. A list draws
-            each value.'
+          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
+            is less. A list draws each value.
           title: N Neighbors
         min_dist:
           anyOf:
@@ -6488,9 +6693,30 @@ components:
       additionalProperties: false
       description: One UMAP layout and its scores.
       examples:
-      - method: umap
-        n_neighbors: 15
-        set: chairs
+      - ids:
+        - a
+        - b
+        - c
+        - d
+        labels:
+        - cup
+        - cup
+        - bed
+        - bed
+        method: umap
+        vectors:
+        - - 0.0
+          - 0.1
+          - 0.9
+        - - 0.1
+          - 0.0
+          - 1.0
+        - - 0.9
+          - 0.2
+          - 0.1
+        - - 1.0
+          - 0.1
+          - 0.0
       properties:
         method:
           const: umap
@@ -6525,8 +6751,8 @@ components:
             minItems: 1
             type: array
           - type: 'null'
-          description: 'A neighbourhood''s size with the point itself: 15, or n - 1 if that is less. A list draws
-            each value.'
+          description: The size of a neighbourhood, counting the point itself. The default is 15, or n - 1 if that
+            is less. A list draws each value.
           title: N Neighbors
         min_dist:
           anyOf:

@@ -1,21 +1,50 @@
 """Inputs and oracles that several test modules share."""
 
 import io
+from functools import cache
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
+from threadpoolctl import ThreadpoolController
 
 from tests.space.clouds import brute_force_order as brute_force_order
-from truemap.analysis.check import check
-from truemap.analysis.report import report
-from truemap.analysis.screening import Catalogue
-from truemap.contract.checks import CheckOptions
+from truemap.checks.check import check_rows
+from truemap.contract.check_requests import CheckOptions
+from truemap.contract.meshes import FailedMesh
 from truemap.contract.progress import silent
-from truemap.contract.requests import ReportOptions
-from truemap.contract.sets import Origin
+from truemap.contract.report_requests import ReportOptions
+from truemap.devices.cpu import CPU
+from truemap.duplicates.deduplication import Catalogue
+from truemap.reports.arrays import ReportArrays
+from truemap.reports.report import report
+from truemap.space.points import Points
+from truemap.space.space import Space
 from truemap.tables.validation import upload_of
 
 METHODS = ("pca", "tsne", "umap", "sammon")
+
+
+@cache
+def _thread_pools():
+    import scipy.linalg  # noqa: F401 (SciPy has a BLAS of its own, which must be loaded to be found)
+
+    return ThreadpoolController()
+
+
+def single_threaded_blas():
+    """As in the service's compute processes."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+def space_of(array):
+    return Space.of(Points(array), CPU, all_pairs=True)
+
+
+def draw(points, options, progress=silent):
+    """One method's layout of these points, and nothing else."""
+    options = options.fitted(len(points))
+    space = Space.of(points, CPU, all_pairs=True).with_layout_graph(options.n_graph_neighbors(len(points)))
+    return options.draw(space, progress)
 
 
 def blobs(n=150, dim=20, classes=3, seed=0):
@@ -62,12 +91,14 @@ def analyse(vectors, *entries, metric="euclidean", labels=None, seeds=1, **optio
     supplied, projections = {}, []
     for index, entry in enumerate(entries or METHODS):
         if isinstance(entry, np.ndarray):
-            supplied[f"given-{index}"] = upload_of(entry).table
+            supplied[f"given-{index}"] = entry
             entry = {"name": f"given-{index}", "coordinates": []}
         projections.append({"method": entry} if isinstance(entry, str) else entry)
     request = ReportOptions(projections=projections, seeds=seeds, **options)
-    request.check(*vectors.shape)
-    return report(upload_of(vectors, labels=labels).table, Origin(metric=metric), request, supplied, silent)
+    request.require_possible(*vectors.shape)
+    rows = upload_of(vectors, labels=labels).table
+    with single_threaded_blas():
+        return report(rows.vectors, request, labels=rows.labels, metric=metric, supplied=supplied)
 
 
 def layouts(vectors, *entries, **options):
@@ -106,7 +137,18 @@ def checked(vectors, catalogue=None, copy=None, metric="euclidean", failed=(), *
         )
         options["against"] = "catalogue"
     if copy is not None:
-        supplied["copy"] = upload_of(copy).table
+        supplied["copy"] = upload_of(copy).table.vectors
         options.setdefault("projection", {"name": "copy", "set": "copy"})
-    origin = Origin(metric=metric, failed=[{"id": row_id, "detail": "broken"} for row_id in failed])
-    return check(upload_of(vectors).table, origin, CheckOptions(**options), pieces, supplied, str, silent)[:2]
+    failed = [FailedMesh(id=row_id, detail="broken") for row_id in failed]
+    rows = upload_of(vectors).table
+    with single_threaded_blas():
+        return check_rows(rows, CheckOptions(**options), metric, pieces, supplied=supplied, failed=failed)[:2]
+
+
+def arrays_with(coordinates):
+    """Those of a report with one layout, named `given`."""
+    n = len(coordinates)
+    ids = [str(row) for row in range(n)]
+    return ReportArrays(
+        ids, [None] * n, np.empty((0, 2), int), np.empty(0), {"given": {"coordinates": coordinates}}, None
+    )

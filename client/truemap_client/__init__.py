@@ -4,8 +4,8 @@ from truemap_client.client import Client
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
 from truemap_client.findings import Calibration, Check
 from truemap_client.points import Placement, Point
-from truemap_client.reports import Projection, Report, Scores
-from truemap_client.results import Embedding, Job, Rows, SetInfo
+from truemap_client.reports import Projection, Report
+from truemap_client.results import Embedding, Job, Rows, Scores, SetInfo
 
 __all__ = [
     "Calibration",

@@ -5,9 +5,10 @@ import signal
 import sys
 import traceback
 
-from truemap_client.client import DEFAULT_URL, Client
+from truemap_client.client import Client
 from truemap_client.commands import calibrate, check, embed, report, study
 from truemap_client.errors import TruemapError
+from truemap_client.sets import DEFAULT_URL
 from truemap_client.text import printable
 
 COULD_NOT_RUN = 2

@@ -14,12 +14,11 @@ import httpx
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
 from truemap_client.results import Job, parsed
 
-PASSING_STATUSES = (429, 502, 503, 504)
+RETRIED_STATUSES = (429, 502, 503, 504)
 POLL_SECONDS = 1
 RETRIES_WHILE_WAITING = 20
 """About a minute and a half of them, which sees a job through a restart of the service."""
-LONGEST_PAUSE = 60
-NO_WORKER = "no worker"
+MAX_PAUSE = 60
 
 Watcher = Callable[[str, float], None]
 
@@ -73,10 +72,10 @@ class Connection:
             if response.is_success or deleted_by_earlier_attempt:
                 return response
             failure = self._refusal(response)
-            if response.status_code not in PASSING_STATUSES:
+            if response.status_code not in RETRIED_STATUSES:
                 break
             retry_after = response.headers.get("retry-after", "")
-            asked_pause = min(LONGEST_PAUSE, int(retry_after)) if retry_after.isdecimal() else 0
+            asked_pause = min(MAX_PAUSE, int(retry_after)) if retry_after.isdecimal() else 0
         raise failure
 
     def json(self, method: str, path: str, **options: Any) -> Any:
@@ -90,12 +89,15 @@ class Connection:
         """Start a job and return its result, with its id as `job`. Ctrl-C cancels it."""
         # Without a wait, so that there is an id to cancel from the first moment.
         job = parsed(Job, self.json("POST", path, **content))
-        stage = ""
+        has_warned = False
         try:
             while job.active:
-                earlier, stage = stage, job.progress["stage"]
-                if stage.startswith(NO_WORKER) and stage != earlier:  # a script has no bar to show it
+                stage = job.progress["stage"]
+                if (
+                    job.progress.get("code") == "no_worker" and not has_warned
+                ):  # a script has no bar to show it
                     log.warning("The job %s is waiting: %s", job.id, stage)
+                    has_warned = True
                 watch(stage, job.progress["fraction"])
                 job = parsed(
                     Job,

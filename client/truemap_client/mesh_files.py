@@ -90,7 +90,8 @@ def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:
         clashes = any(batch.get(key, each) != each for key, each in group.items())
         if batch and (len(batch) >= BATCH_FILES or size + added > BATCH_BYTES or clashes):
             yield batch
-            batch, size = {}, 0
+            batch = {}
+            size = 0
         batch |= group
         size += added
     yield batch

@@ -1,9 +1,10 @@
 """The results of reports as typed objects. The service's `/docs` describe every field."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from truemap_client.results import ColumnsRead, Floats, Interval
+from truemap_client.results import ColumnsRead, Floats, Scores
 from truemap_client.text import html_table, number, printable, table
 
 USES = {
@@ -12,29 +13,6 @@ USES = {
     "comparing_distances": "Comparing distances",
     "class_separation": "Class separation",
 }
-
-
-@dataclass(frozen=True)
-class Scores:
-    trustworthiness: dict[int, float | None]
-    continuity: dict[int, float | None]
-    neighbor_recall: dict[int, float | None]
-    mrre_false: dict[int, float | None]
-    mrre_missing: dict[int, float | None]
-    exact: bool
-    trustworthiness_interval: dict[int, Interval] | None
-    continuity_interval: dict[int, Interval] | None
-    neighbor_recall_interval: dict[int, Interval] | None
-    mrre_false_interval: dict[int, Interval] | None
-    mrre_missing_interval: dict[int, Interval] | None
-    spearman: float | None
-    pearson: float | None
-    scale_normalized_stress: float | None
-    pairs: int
-    pairs_exact: bool
-    spearman_interval: Interval | None
-    pearson_interval: Interval | None
-    scale_normalized_stress_interval: Interval | None
 
 
 @dataclass(frozen=True)
@@ -183,10 +161,14 @@ class Report:
         return min(self.projections[0].scores.trustworthiness, key=lambda k: abs(k - wanted))
 
     def __repr__(self) -> str:
+        return self.summary()
+
+    def summary(self, scores: Sequence[str] = ()) -> str:
+        """What printing shows. `scores` names more scores to give a column each."""
         notes = [printable(f"{each.name}: {note}") for each in self.projections for note in each.notes]
         notes += [str(self.columns)] if self.columns else []
         return "\n".join(
-            [self._title(), "", table(*self._scores()), "", table(*self.verdict_table()), *notes]
+            [self._title(), "", table(*self._scores(scores)), "", table(*self.verdict_table()), *notes]
         )
 
     def _repr_html_(self) -> str:
@@ -206,23 +188,18 @@ class Report:
     def _title(self) -> str:
         return f"{self.n} x {self.dim} vectors, {self.n_distinct} distinct, {self.metric} (job {self.job})"
 
-    def _scores(self) -> tuple[list[str], list[list[str]]]:
+    def _scores(self, more: Sequence[str] = ()) -> tuple[list[str], list[list[str]]]:
         k = self.nearest_k(10)
+        titles = {"trustworthiness": f"Trust @{k}", "continuity": f"Continuity @{k}", "spearman": "Spearman"}
+        titles |= {name: name for name in more if name not in titles}
 
         def cells(scores: Scores) -> list[str]:
-            return [
-                number(value) for value in (scores.trustworthiness[k], scores.continuity[k], scores.spearman)
-            ]
+            return [number(scores.value(name, k)) for name in titles]
 
-        rows = [
-            [
-                each.name,
-                *cells(each.scores),
-                number(each.drift.relative if each.drift else None),
-                f"{each.seconds:.2f}",
-            ]
-            for each in self.projections
-        ]
+        rows = []
+        for each in self.projections:
+            drift = each.drift.relative if each.drift else None
+            rows.append([each.name, *cells(each.scores), number(drift), f"{each.seconds:.2f}"])
         if self.baseline:
             rows.append(["(random projection)", *cells(self.baseline), "-", "-"])
-        return ["Layout", f"Trust @{k}", f"Continuity @{k}", "Spearman", "Seed drift", "Seconds"], rows
+        return ["Layout", *titles.values(), "Seed drift", "Seconds"], rows

@@ -2,17 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
-from types import UnionType
+from types import SimpleNamespace, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
 
+from truemap_client.errors import TruemapError
 from truemap_client.text import printable
 
 T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
 Interval = tuple[float, float]
+
+
+class Scores(SimpleNamespace):
+    """Each of the service's scores is an attribute, as is its interval: `spearman`, `spearman_interval`.
+
+    A score of neighbourhoods is a dict by their size k, as in `trustworthiness[10]`.
+    """
+
+    def value(self, name: str, k: int) -> float | None:
+        """Of any score. One that does not depend on `k` ignores it."""
+        names = [each for each in vars(self) if f"{each}_interval" in vars(self)]
+        if name not in names:
+            raise TruemapError(f"There is no score {name!r}, only {', '.join(names)}.")
+        value = vars(self)[name]
+        return value[k] if isinstance(value, dict) else value
 
 
 @dataclass(frozen=True)
@@ -100,19 +116,17 @@ def parsed(kind: type[T], fields_sent: Mapping[str, Any]) -> T:
 
 
 def _convert(kind: Any, value: Any) -> Any:
-    origin, arguments = get_origin(kind), get_args(kind)
+    origin = get_origin(kind)
+    arguments = get_args(kind)
     if value is None:
         return None
     if origin is UnionType:
         return _convert(arguments[0], value)
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(
-            **{
-                each.name: _convert(each.type, value[each.name])
-                for each in fields(kind)
-                if each.name in value
-            }
-        )
+        sent = [each for each in fields(kind) if each.name in value]
+        return kind(**{each.name: _convert(each.type, value[each.name]) for each in sent})
+    if kind is Scores:
+        return Scores(**{name: _score(each) for name, each in value.items()})
     if kind == Floats:
         return np.asarray(value, dtype=float)
     if origin is dict:
@@ -120,3 +134,10 @@ def _convert(kind: Any, value: Any) -> Any:
     if origin is list and is_dataclass(arguments[0]):
         return [_convert(arguments[0], each) for each in value]
     return tuple(value) if origin is tuple else value
+
+
+def _score(value: Any) -> Any:
+    """JSON has text for each k, and a list for an interval."""
+    if isinstance(value, dict):
+        return {int(k): _score(each) for k, each in value.items()}
+    return tuple(value) if isinstance(value, list) else value

@@ -4,19 +4,17 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 from truemap_client.errors import ServiceError, TruemapError
+from truemap_client.sets import SetsClient
 from truemap_client.uploads import FILE_OPTIONS, VECTOR_SUFFIXES, Source, set_named
-
-if TYPE_CHECKING:
-    from truemap_client.client import Client
 
 
 @contextmanager
 def staged_meshes(
-    client: "Client", files: Mapping[str, Path], against: str | None, may_be_missing: bool, encode: bool
+    client: SetsClient, files: Mapping[str, Path], against: str | None, may_be_missing: bool, encode: bool
 ) -> Iterator[str]:
     """A set of these meshes, with the catalogue's recipe."""
     recipe = _recipe_of(client, against, may_be_missing) if against else {}
@@ -32,7 +30,7 @@ def staged_meshes(
 
 @contextmanager
 def staged_copy(
-    client: "Client", copy: Source, source: Source, ids: list[Any] | None, **options: Any
+    client: SetsClient, copy: Source, source: Source, ids: list[Any] | None, **options: Any
 ) -> Iterator[str]:
     """The name of a set that holds `copy`. Without ids of its own, it takes the source's, in their order.
 
@@ -54,7 +52,7 @@ def staged_copy(
 
 
 @contextmanager
-def _temporary(client: "Client") -> Iterator[str]:
+def _temporary(client: SetsClient) -> Iterator[str]:
     name = f"tmp-{uuid4().hex}"
     try:
         yield name
@@ -63,7 +61,7 @@ def _temporary(client: "Client") -> Iterator[str]:
             client.delete_set(name)
 
 
-def is_meshes(client: "Client", source: Source) -> bool:
+def is_meshes(client: SetsClient, source: Source) -> bool:
     if isinstance(source, list | tuple):
         return bool(source) and isinstance(source[0], str | os.PathLike)
     if not isinstance(source, str | os.PathLike) or not (path := Path(source)).exists():
@@ -73,7 +71,7 @@ def is_meshes(client: "Client", source: Source) -> bool:
     return path.is_dir() or path.name.lower().endswith(tuple(client.info()["mesh_suffixes"]))
 
 
-def _recipe_of(client: "Client", name: str, may_be_missing: bool) -> dict[str, Any]:
+def _recipe_of(client: SetsClient, name: str, may_be_missing: bool) -> dict[str, Any]:
     """This refuses a catalogue that will not do before any mesh is embedded."""
     try:
         recipe = client.describe(name).recipe

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.cases import blobs
-from truemap.contract.findings import Check
+from truemap.contract.check_results import Check
 
 VECTORS = blobs(20)[0].tolist()
 

@@ -5,18 +5,15 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE, trustworthiness
 
-from tests.cases import layouts
-from truemap.contract.progress import silent
-from truemap.projections import project
-from truemap.space.compiled import single_threaded_blas
+from tests.cases import draw, layouts, single_threaded_blas
 from truemap.space.prepared import prepare
 
 
 def our_layout(vectors, options):
     with single_threaded_blas():
-        space = prepare(vectors, "euclidean").denoised
-        layout = project(space.points, options.fitted(len(space.points)), silent)
-    return layout.coordinates[space.point_of_row] * (space.frame.unit if layout.keeps_units else 1)
+        space = prepare(vectors, "euclidean").denoised()
+        layout = draw(space.points, options)
+    return layout.coordinates[space.point_of_row] * (space.normalization.unit if options.keeps_units else 1)
 
 
 def trust_at_10(vectors, layout):

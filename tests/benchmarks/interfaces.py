@@ -11,14 +11,14 @@ import orjson
 
 from tests.benchmarks import data
 from tests.benchmarks.timing import best, seconds, warm_service
-from tests.cases import analyse, checked, npy
+from tests.cases import analyse, arrays_with, checked, npy
 from tests.service import BIN
-from truemap.analysis.lookup import look_up
-from truemap.analysis.placement import place
-from truemap.contract.progress import silent
 from truemap.presentation.exports import export_layout
 from truemap.presentation.figures import report_figure
-from truemap.presentation.page import Plots, Thumbnails, page
+from truemap.presentation.page import Plots, page
+from truemap.presentation.pictures import Pictures
+from truemap.reports.lookup import look_up
+from truemap.reports.placement import place
 from truemap.tables.validation import upload_of
 from truemap_client.study.shapes import write_seats
 
@@ -28,7 +28,7 @@ SWEEP = {"method": "tsne", "perplexity": [5, 30, 50]}
 def posted(service, client, folder, vectors):
     """For each feature that takes vectors: its work, then its route, fields, client call and flags."""
     layout = client.project(vectors, "tsne")
-    known, arrays = upload_of(vectors).table, {"coordinates": layout.coordinates}
+    arrays = arrays_with(layout.coordinates)
     new = data.blends(vectors, len(vectors) // 10)
     features = {
         "Report, no drift": (
@@ -60,7 +60,7 @@ def posted(service, client, folder, vectors):
             ["check", "--min-similarity=0.98"],
         ),
         "Placing a tenth": (
-            lambda rows: place(known, "euclidean", arrays, upload_of(rows).table, silent),
+            lambda rows: place(vectors, "euclidean", arrays, "given", rows, upload_of(rows).table.ids),
             f"/v1/jobs/{layout.job}/projections/tsne/placements",
             {},
             partial(client.place, layout),
@@ -90,14 +90,11 @@ def fetched(service, client, vectors):
     """For each thing that is read from a finished report: its work, its route and its client call."""
     labels = (vectors @ vectors[:12].T).argmax(axis=1)
     theirs = client.report(vectors, labels=labels, seeds=1)
-    (report, details), job, table = (
-        analyse(vectors, labels=labels, seeds=1),
-        theirs.job,
-        upload_of(vectors).table,
-    )
+    report, details = analyse(vectors, labels=labels, seeds=1)
+    job = theirs.job
     features = {
         "Page": (
-            partial(page, job, None, Plots(report, details, details.overview), Thumbnails({}, {})),
+            partial(page, job, None, Plots(report, details, details.overview), Pictures()),
             "report.html",
             partial(client.page, job),
         ),
@@ -107,7 +104,7 @@ def fetched(service, client, vectors):
             partial(client.figure, job, "layouts"),
         ),
         "One point": (
-            partial(look_up, table, "euclidean", details.layouts["tsne"], "7", None),
+            partial(look_up, vectors, "euclidean", details, "tsne", "7", None),
             "projections/tsne/points?id=7",
             partial(client.point, theirs["tsne"], 7),
         ),

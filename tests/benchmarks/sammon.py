@@ -6,7 +6,7 @@ from tests.benchmarks import data
 from tests.benchmarks.contestants import our_layout, s_gd2_sammon
 from tests.benchmarks.timing import best, figures, ratio, seconds
 from tests.cases import sammon_stress
-from truemap.contract.methods import SammonOptions
+from truemap.methods.sammon import SammonOptions
 
 
 def run():

@@ -1,11 +1,11 @@
 """Time and memory of the default report without drift, through the client, as the rows grow tenfold."""
 
 from sklearn.decomposition import PCA
+from truemap.tasks.estimates import report_bytes
 
 from tests.benchmarks import data
 from tests.benchmarks.timing import best, peak_memory, seconds, warm_service
-from truemap.contract.requests import ReportOptions
-from truemap.jobs.memory import report_bytes
+from truemap.contract.report_requests import ReportOptions
 from truemap.storage.segments import Snapshot
 
 

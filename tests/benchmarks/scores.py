@@ -8,20 +8,25 @@ from zadu import ZADU
 from tests.benchmarks import data
 from tests.benchmarks.contestants import our_layout, scikit_learn_scores
 from tests.benchmarks.timing import best, ratio, seconds
-from truemap.contract.methods import PcaOptions, SammonOptions, TsneOptions, UmapOptions
+from tests.cases import single_threaded_blas
 from truemap.contract.progress import silent
-from truemap.quality.neighborhoods import score_neighborhoods
-from truemap.space.compiled import single_threaded_blas
-from truemap.space.points import Points
+from truemap.devices.cpu import CPU
+from truemap.methods.pca import PcaOptions
+from truemap.methods.sammon import SammonOptions
+from truemap.methods.tsne import TsneOptions
+from truemap.methods.umap import UmapOptions
+from truemap.scores.neighborhoods import score_neighborhoods
 from truemap.space.prepared import prepare
+from truemap.space.space import Space
 
 
 def ours(vectors, layouts):
     with single_threaded_blas():
-        space = prepare(vectors, "euclidean")
-        drawn = [Points.framed(layout[space.row_of_point]) for layout in layouts]
-        found = score_neighborhoods(space.points, drawn, [10], np.arange(len(space.points)), silent)
-    return [(each.trustworthiness.mean(10), each.continuity.mean(10)) for each in found]
+        prepared = prepare(vectors, "euclidean")
+        original = Space.of(prepared.points, CPU, all_pairs=True)
+        drawn = [Space.of(prepared.drawn(layout), CPU) for layout in layouts]
+        found = score_neighborhoods(original, drawn, [10], np.arange(len(original)), silent)
+    return [[each[name].estimate(10).value for name in ("trustworthiness", "continuity")] for each in found]
 
 
 def scikit_learn(vectors, layouts):

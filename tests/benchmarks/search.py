@@ -7,11 +7,10 @@ import numpy as np
 
 from tests.benchmarks import data
 from tests.benchmarks.timing import best, ratio, seconds
-from tests.cases import checked
+from tests.cases import checked, single_threaded_blas
 from truemap.contract.progress import silent
 from truemap.duplicates.search import Search
 from truemap.duplicates.vectors import Limit, Vectors
-from truemap.space.compiled import single_threaded_blas
 
 
 def ours(vectors):

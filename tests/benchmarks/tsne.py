@@ -6,7 +6,7 @@ from functools import partial
 from tests.benchmarks import data
 from tests.benchmarks.contestants import our_layout, trust_at_10, tsne_peers
 from tests.benchmarks.timing import best, figures, ratio, seconds
-from truemap.contract.methods import TsneOptions
+from truemap.methods.tsne import TsneOptions
 
 
 def compare(case, vectors):

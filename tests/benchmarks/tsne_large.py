@@ -3,7 +3,7 @@
 from tests.benchmarks import data
 from tests.benchmarks.contestants import our_layout
 from tests.benchmarks.tsne import compare
-from truemap.contract.methods import TsneOptions
+from truemap.methods.tsne import TsneOptions
 
 
 def run():

@@ -5,7 +5,7 @@ from functools import partial
 from tests.benchmarks import data
 from tests.benchmarks.contestants import our_layout, trust_at_10, umap_fastest, umap_seeded
 from tests.benchmarks.timing import best, figures, ratio, seconds
-from truemap.contract.methods import UmapOptions
+from truemap.methods.umap import UmapOptions
 
 
 def run():

@@ -22,6 +22,15 @@ def test_report_prints_a_table_or_json_and_saves_figures(truemap, tmp_path):
     }
 
 
+def test_any_option_that_the_service_can_sweep_and_any_score_can_be_asked_for(truemap, tmp_path):
+    np.save(tmp_path / "v.npy", blobs(40)[0])
+    options = ["report", "v.npy", "--methods", "tsne", "--seeds", "1"]
+    printed = truemap(*options, "--sweep", "perplexity=3,9", "--scores", "mrre_false").stdout
+    assert all(word in printed for word in ("tsne-perplexity-3", "tsne-perplexity-9", "mrre_false"))
+    assert "takes perplexity, n_neighbors" in truemap(*options, "--sweep", "seed=1,2", status=2).stderr
+    assert "only trustworthiness" in truemap(*options, "--scores", "beauty", status=2).stderr
+
+
 def test_embed_names_each_failure_and_exits_1(truemap, name, seats, tmp_path):
     assert "8 embedded" in truemap("embed", seats, "--set", name).stdout
     (tmp_path / "empty.obj").touch()

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.cases import brute_force_matches, near_copies
-from truemap.contract.checks import Threshold
+from truemap.contract.check_requests import Threshold
 from truemap.contract.progress import silent
 from truemap.duplicates import search
 from truemap.duplicates.search import Search

@@ -2,6 +2,8 @@ import os
 import resource
 import threading
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,19 +14,19 @@ from truemap.jobs import process
 from truemap.jobs.process import Crashed, Pool
 
 
-def pid(progress):
+def pid():
     return os.getpid()
 
 
-def fail(progress, error):
+def fail(error):
     raise error
 
 
-def crash(progress):
+def crash():
     os._exit(7)
 
 
-def spin(progress, cooperative):
+def spin(cooperative, progress):
     while True:
         time.sleep(0.01)
         if cooperative:
@@ -45,16 +47,16 @@ def pool():
 def test_errors_come_back_and_only_a_crash_costs_the_process(pool):
     first = pool.call(pid)
     with pytest.raises(InvalidInput, match="the cause"):
-        pool.call(fail, InvalidInput("the cause"))
+        pool.call(partial(fail, InvalidInput("the cause")))
     with pytest.raises(TruemapError, match="KeyError"):
-        pool.call(fail, KeyError("a bug"))
+        pool.call(partial(fail, KeyError("a bug")))
     assert pool.call(pid) == first != os.getpid()
     with pytest.raises(Crashed, match="exit code 7"):
         pool.call(crash)
     assert pool.call(pid) != first
 
 
-def overreach(progress):
+def overreach():
     resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
     return len(bytearray(2**33))
 
@@ -70,20 +72,32 @@ def test_a_cancel_kills_only_a_call_that_ignores_it(pool, monkeypatch, cooperati
     monkeypatch.setattr(process, "GRACE_SECONDS", 1.0)
     first = pool.call(pid)
     with pytest.raises(Cancelled):
-        pool.watch(cancel, spin, cooperative)
+        pool.watch(cancel, partial(spin, cooperative))
     assert (pool.call(pid) == first) == cooperative
 
 
-def wait_for(progress, path):
+def wait_for(path):
     while not path.exists():
         time.sleep(0.01)
 
 
 def test_calls_go_on_while_a_replacement_is_prepared(pool, tmp_path):
     first = pool.call(pid)
-    renewal = threading.Thread(target=pool.renew, args=(wait_for, tmp_path / "ready"))
+    renewal = threading.Thread(target=pool.renew, args=[partial(wait_for, tmp_path / "ready")])
     renewal.start()
     assert pool.call(pid) == first
     (tmp_path / "ready").touch()
     renewal.join()
     assert pool.call(pid) != first
+
+
+def threads_by_library():
+    import numpy  # noqa: F401
+    from threadpoolctl import threadpool_info
+
+    return {each["user_api"]: each["num_threads"] for each in threadpool_info()}
+
+
+def test_blas_has_one_thread_however_many_the_process_has():
+    with closing(Pool(1, threads=2)) as pool:
+        assert pool.call(threads_by_library)["blas"] == 1

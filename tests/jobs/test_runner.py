@@ -20,7 +20,7 @@ SLOW = {"vectors": LARGE, "method": "tsne", "max_iter": 8000}
 ENDLESS = {"vectors": LARGE, "projections": [{"method": "tsne", "max_iter": 100_000}], "seeds": 50}
 
 
-class Site(NamedTuple):
+class Deployment(NamedTuple):
     api: Service
     worker: Service
     blobs: object
@@ -30,7 +30,7 @@ class Site(NamedTuple):
 def folder(service, tmp_path_factory):
     """A service to break. It asks for the shared one only so that the kernels are compiled by then."""
     with Service(tmp_path_factory.mktemp("folder")) as own:
-        yield Site(own, own, own.blobs)
+        yield Deployment(own, own, own.blobs)
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +39,11 @@ def cluster(service, servers, tmp_path_factory):
     options = {"environment": variables, "worker_timeout": 2}
     api = Service(logs / "api", **options)
     with together(api, Service(logs / "worker", "worker", "--queues", "quick,long", **options)) as both:
-        yield Site(*both, lambda: blob_keys(variables))
+        yield Deployment(*both, lambda: blob_keys(variables))
 
 
 @pytest.fixture(params=["folder", "cluster"])
-def site(request):
+def deployment(request):
     return request.getfixturevalue(request.param)
 
 
@@ -57,8 +57,8 @@ def under_way(service, path, **request):
     return job_id
 
 
-def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(site):
-    api, http, before = site.api, site.api.http, site.blobs()
+def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(deployment):
+    api, http, before = deployment.api, deployment.api.http, deployment.blobs()
     running = under_way(api, "/v1/reports", json=ENDLESS)
     queued = api.submit("/v1/reports", json=ENDLESS)
     first = api.job(running)["progress"]["fraction"]
@@ -73,54 +73,54 @@ def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(site
     assert http.get(f"/v1/jobs/{running}/figures/layouts.png").status_code == 409
     for job_id, status in [(queued, "cancelled"), (running, "cancelled"), (small["id"], "succeeded")]:
         assert http.post(f"/v1/jobs/{job_id}/cancel").json()["status"] == status
-    until(lambda: any(line["message"] == "Job cancelled" for line in site.worker.logged()))
+    until(lambda: any(line["message"] == "Job cancelled" for line in deployment.worker.logged()))
     for job_id in (queued, running, small["id"]):
         assert http.delete(f"/v1/jobs/{job_id}").status_code == 204
-    assert site.blobs() <= before
+    assert deployment.blobs() <= before
 
 
-def test_an_idempotency_key_gives_the_same_job(site, name):
+def test_an_idempotency_key_gives_the_same_job(deployment, name):
     def post(body):
-        return site.api.http.post("/v1/projections", json=body, headers={"Idempotency-Key": name})
+        return deployment.api.http.post("/v1/projections", json=body, headers={"Idempotency-Key": name})
 
     with ThreadPoolExecutor(4) as threads:
         assert len({answer.json()["id"] for answer in threads.map(post, [SMALL] * 4)}) == 1
     assert post({**SMALL, "seed": 1}).status_code == 422
 
 
-def test_jobs_are_listed_newest_first(site):
-    http = site.api.http
+def test_jobs_are_listed_newest_first(deployment):
+    http = deployment.api.http
     ids = [http.post("/v1/projections", json=SMALL).json()["id"] for _ in range(3)]
     first = http.get("/v1/jobs?limit=2&status=succeeded").json()
     second = http.get(f"/v1/jobs?limit=1&cursor={first['next_cursor']}").json()
     assert [job["id"] for job in first["jobs"] + second["jobs"]] == ids[::-1]
 
 
-def test_logs_lead_from_a_request_to_its_job_and_metrics_count_both(site, name):
-    answer = site.api.http.post("/v1/projections", json=SMALL, headers={"X-Request-ID": name})
+def test_logs_lead_from_a_request_to_its_job_and_metrics_count_both(deployment, name):
+    answer = deployment.api.http.post("/v1/projections", json=SMALL, headers={"X-Request-ID": name})
     assert answer.headers["X-Request-ID"] == name
-    accepted = next(line for line in site.api.logged() if line.get("request_id") == name)
+    accepted = next(line for line in deployment.api.logged() if line.get("request_id") == name)
     assert accepted["job_id"] == answer.json()["id"]
     ended = {"message": "Job succeeded", "job_id": accepted["job_id"]}
-    until(lambda: any(ended.items() <= line.items() for line in site.worker.logged()))
-    of_api, of_worker = (each.http.get("/metrics").text for each in (site.api, site.worker))
+    until(lambda: any(ended.items() <= line.items() for line in deployment.worker.logged()))
+    of_api, of_worker = (each.http.get("/metrics").text for each in (deployment.api, deployment.worker))
     assert 'truemap_request_seconds_count{method="POST",route="/v1/projections",status="201"}' in of_api
     assert 'truemap_queue_depth{queue="quick"} 0.0' in of_api
     assert 'truemap_workers{queue="quick"} 1.0' in of_api
     assert 'truemap_job_stage_seconds_total{kind="projection",stage="publishing"}' in of_worker
 
 
-def test_a_crashed_process_fails_its_own_job_alone(site):
-    job_id = under_way(site.api, "/v1/reports", json=ENDLESS)
-    for child in site.worker.children():
+def test_a_crashed_process_fails_its_own_job_alone(deployment):
+    job_id = under_way(deployment.api, "/v1/reports", json=ENDLESS)
+    for child in deployment.worker.children():
         child.kill()
-    job = site.api.job(job_id, wait=60)
+    job = deployment.api.job(job_id, wait=60)
     assert (job["status"], "killed" in job["error"]["detail"]) == ("failed", True)
-    assert site.api.result("/v1/projections", json=SMALL)["n"] == 30
+    assert deployment.api.result("/v1/projections", json=SMALL)["n"] == 30
 
 
-def test_a_job_survives_a_kill_and_a_stop_and_the_loss_of_its_set(site):
-    api, worker, _ = site
+def test_a_job_survives_a_kill_and_a_stop_and_the_loss_of_its_set(deployment):
+    api, worker, _ = deployment
     api.http.put("/v1/sets/doomed", json={"vectors": LARGE})
     job_id = under_way(api, "/v1/projections", json={**SLOW, "vectors": None, "set": "doomed"})
     api.http.put("/v1/sets/doomed", json={"vectors": LARGE[:10]})
@@ -163,15 +163,18 @@ def lives(process):
 
 def test_a_job_that_no_worker_can_take_says_so_and_the_client_passes_it_on(cluster, seats, caplog):
     api = cluster.api
+    codes = []
 
     def cancel_once_warned():
         until(lambda: "truemap-service worker --queues mesh" in caplog.text)
         [job] = api.http.get("/v1/jobs?status=queued").json()["jobs"]
+        codes.append(job["progress"]["code"])
         api.http.post(f"/v1/jobs/{job['id']}/cancel")
 
     threading.Thread(target=cancel_once_warned).start()
     with Client(api.url) as client, pytest.raises(TruemapError, match="cancelled"):
         client.embed("stranded", seats)
+    assert codes == ["no_worker"]
 
 
 def test_the_client_sees_a_mesh_job_through_a_kill_and_nothing_is_encoded_twice(folder, tmp_path):

@@ -12,7 +12,7 @@ import pytest
 from tests.meshes.shapes import zipped
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import Limits
-from truemap.meshes import archives, checks, zips
+from truemap.meshes import archives, limits, zips
 from truemap.meshes.archives import folder_label, is_archive, members
 from truemap.meshes.read import READERS
 
@@ -118,7 +118,7 @@ def test_limits_of_the_whole_are_met_before_the_first_file(monkeypatch, kind, li
 
 @pytest.mark.parametrize("kind", ["zip", "tar.gz"])
 def test_a_file_over_the_limit_fails_alone(monkeypatch, kind):
-    monkeypatch.setattr(checks, "LIMITS", Limits(mesh_bytes=100))
+    monkeypatch.setattr(limits, "LIMITS", Limits(mesh_bytes=100))
     found = unpacked(kind, packed(kind, {"large.off": bytes(101), "small.off": bytes(100)}))
     assert "limit is 100" in str(found["large.off"])
     assert found["small.off"] == bytes(100)

@@ -9,7 +9,7 @@ import trimesh
 from tests.meshes.shapes import FILES, WEDGE, WRITERS, chair, to_trimesh, triangles, zipped
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import Limits
-from truemap.meshes import checks
+from truemap.meshes import limits as mesh_limits
 from truemap.meshes.archives import members
 from truemap.meshes.read import read_mesh
 from truemap.meshes.render import render_views
@@ -76,7 +76,7 @@ def test_the_message_names_the_cause(name, data, cause):
 )
 def test_limits(monkeypatch, kind, limits, cause):
     name, write = WRITERS[kind]
-    monkeypatch.setattr(checks, "LIMITS", limits)
+    monkeypatch.setattr(mesh_limits, "LIMITS", limits)
     with pytest.raises(InvalidInput, match=cause):
         read_mesh(name, write(chair()))
 

@@ -17,7 +17,7 @@ from tests.meshes.scenes import (
 from tests.meshes.shapes import ELL, WEDGE, draco, to_trimesh, triangles, zipped
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import Limits
-from truemap.meshes import checks
+from truemap.meshes import limits as mesh_limits
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.read import read_mesh
 
@@ -79,7 +79,7 @@ def test_instances_are_counted_before_they_are_made(monkeypatch, kind):
     assert len(read_mesh(*scenes.doubled(kind, 5)).faces) == 4 * 2**5
     with pytest.raises(InvalidInput, match="more than 5,000,000 nodes after instancing"):
         read_mesh(*scenes.doubled(kind, 100))
-    monkeypatch.setattr(checks, "LIMITS", Limits(faces=127))
+    monkeypatch.setattr(mesh_limits, "LIMITS", Limits(faces=127))
     with pytest.raises(InvalidInput, match="128 triangles, and the limit is 127"):
         read_mesh(*scenes.doubled(kind, 5))
 
@@ -94,7 +94,7 @@ def test_instances_are_counted_before_they_are_made(monkeypatch, kind):
     ],
 )
 def test_limits_on_what_is_parsed(monkeypatch, name, limits, cause):
-    monkeypatch.setattr(checks, "LIMITS", limits)
+    monkeypatch.setattr(mesh_limits, "LIMITS", limits)
     with pytest.raises(InvalidInput, match=cause):
         read_mesh(name, PAIRS[name])
 

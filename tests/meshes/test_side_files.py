@@ -9,7 +9,7 @@ from tests.meshes.shapes import WEDGE, from_trimesh, triangles
 from tests.meshes.test_archives import packed, unpacked
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import Limits
-from truemap.meshes import checks, side_files
+from truemap.meshes import limits, side_files
 from truemap.meshes.read import read_mesh
 from truemap.meshes.side_files import SideFiles
 
@@ -65,6 +65,6 @@ def test_buffers_count_against_the_limits(monkeypatch):
     found = unpacked("zip", packed("zip", {"a.bin": BUFFER, **{f"{n}.gltf": SCENE for n in range(3)}}))
     assert [isinstance(content, bytes) for content in found.values()] == [True, True, False]
     assert "more than 100 bytes" in str(found["2.gltf"])
-    monkeypatch.setattr(checks, "LIMITS", Limits(mesh_bytes=71))
+    monkeypatch.setattr(limits, "LIMITS", Limits(mesh_bytes=71))
     with pytest.raises(InvalidInput, match="72 bytes, and the limit is 71"):
         joined(SCENE, ("x/a.bin", BUFFER))

@@ -33,7 +33,11 @@ def test_the_farthest_point_is_found_between_vertices(rng):
     """The middle of a hole is as far from the rest as the hole's radius, although every vertex is on it."""
     square = copies.symmetric_shapes()["flat square"]
     holed = copies.with_hole(square, rng, size=0.02)
-    distance, _ = farthest_point(
-        square.vertices[square.faces], Tree.of(holed.vertices[holed.faces]), 0.0, 0.01
-    )
-    assert distance == pytest.approx(0.09, rel=0.1)
+    tree = Tree.of(holed.vertices[holed.faces])
+    distance, _ = farthest_point(square.vertices[square.faces], tree, 0.0, 0.01)
+    on_the_square = trimesh.sample.sample_surface(
+        trimesh.Trimesh(square.vertices, square.faces), 200_000, seed=0
+    )[0]
+    assert tree.distances(square.vertices).max() < 1e-9
+    assert distance == pytest.approx(tree.distances(on_the_square).max(), rel=0.1)
+    assert distance > 0.05

@@ -36,7 +36,7 @@ def test_the_space_depends_on_neither_order_nor_type(rng):
 def test_cosine_is_the_distance_between_unit_rows(rng, scale):
     vectors = rng.standard_normal((20, 5))
     space = prepare(vectors * scale, "cosine")
-    distances = pdist(space.points.array[space.point_of_row]) * space.frame.unit
+    distances = pdist(space.points.array[space.point_of_row]) * space.normalization.unit
     assert 1 - distances**2 / 2 == pytest.approx(1 - pdist(vectors, "cosine"))
 
 
@@ -44,7 +44,7 @@ def test_only_rounding_noise_is_merged(rng):
     vectors = rng.standard_normal((60, 10))
     noisy = np.vstack([vectors, vectors[0] + 1e-6 * rng.standard_normal((40, 10))])
     assert len(prepare(noisy, "euclidean").points) == 100
-    assert len(prepare(noisy, "euclidean").denoised.points) == 60
+    assert len(prepare(noisy, "euclidean").denoised().points) == 60
     with_outlier = np.vstack([vectors, np.full(10, 1e9)])
-    assert len(prepare(with_outlier, "euclidean").denoised.points) == 61
-    assert len(prepare(vectors + 1e9, "euclidean").denoised.points) == 60
+    assert len(prepare(with_outlier, "euclidean").denoised().points) == 61
+    assert len(prepare(vectors + 1e9, "euclidean").denoised().points) == 60

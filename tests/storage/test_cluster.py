@@ -9,8 +9,8 @@ from tests.service import free_port
 from tests.storage.rows import add_job, rows
 from truemap.contract.errors import InvalidInput, Unavailable
 from truemap.storage.postgres import Postgres
-from truemap.storage.roster import Worker
 from truemap.storage.store import Cluster, Store
+from truemap.storage.worker_registry import Worker
 
 
 def test_a_database_and_a_bucket_that_do_not_belong_together_are_refused(servers, cluster):
@@ -48,11 +48,11 @@ def test_an_id_too_long_for_postgres_is_refused_by_name(cluster, rng):
 def test_a_job_says_so_while_no_live_worker_serves_its_queue(cluster):
     with Store(cluster) as store:
         job_id = add_job(store, "mesh")
-        store.roster.renew(Worker("other", ["quick"], None), seconds=60)
+        store.registry.renew(Worker("other", ["quick"], None), seconds=60)
         for seconds, stage in [(60, "queued"), (-1, "no worker serves the mesh queue")]:
-            store.roster.renew(Worker("ours", ["mesh"], "cpu"), seconds)
+            store.registry.renew(Worker("ours", ["mesh"], "cpu"), seconds)
             assert store.jobs.get(job_id).progress.stage.startswith(stage)
-        assert [store.roster.claim_sweep(60) for _ in range(2)] == [True, False]
+        assert [store.registry.claim_sweep(60) for _ in range(2)] == [True, False]
 
 
 def test_the_urls_own_options_hold_and_we_send_none(servers, cluster):

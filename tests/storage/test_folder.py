@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 
-from tests.storage.rows import rows
+from tests.storage.rows import queues_of, rows
 from truemap.contract.errors import Unavailable
 from truemap.storage.store import Store
 from truemap.tables.validation import upload_of
@@ -33,7 +33,7 @@ def test_a_write_is_flushed_before_it_is_published(tmp_path, monkeypatch):
         monkeypatch.setattr(os, "fsync", noting)
         sa.event.listen(store.database.engine, "commit", lambda _: events.append("commit"))
         store.sets.put("s", rows({"a": 1}))
-        blob = tmp_path / "blobs" / store.catalog.get("s").segments[0]
+        blob = tmp_path / "blobs" / store.set_records.get("s").segments[0]
         assert events == [blob.stat().st_ino, blob.parent.stat().st_ino, "commit"]
         assert store.database.read(sa.text("PRAGMA synchronous")) == [(2,)]  # FULL: each commit is flushed
 
@@ -60,7 +60,7 @@ def test_opening_sweeps_up_what_a_crash_left(tmp_path):
         (tmp_path / "blobs/segments/partial-1").write_bytes(b"x")
         store.meshes.keep("a.off", b"OFF", owner="a job that was never recorded")
     with Store(tmp_path) as store:
-        assert list(store.blobs.listing()) == store.catalog.get("kept").segments
+        assert list(store.blobs.listing()) == store.set_records.get("kept").segments
 
 
 def test_a_folder_is_refused_while_in_use_or_without_its_database(tmp_path):
@@ -116,6 +116,9 @@ def test_a_folder_of_the_first_version_opens_and_one_of_a_later_version_is_refus
             """VALUES ('old', 'report', 'queued', 'queued', '{"queue": "long"}', 0, 0, 0)"""
         )
     with Store(tmp_path) as store:
+        queues = queues_of(store)
+        with store.database.writing() as connection:
+            queues.add_job(connection, "long", "old")
         assert store.jobs.count_queued() == {"long": 1}
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute("UPDATE alembic_version SET version_num = '9999'")

@@ -9,9 +9,8 @@ import pytest
 from tests.storage.rows import add_job, rows
 from truemap.contract.errors import DiskFull
 from truemap.contract.meshes import Recipe
-from truemap.jobs.survivors import SURVIVORS, Survivors, add_survivors
-from truemap.storage.job_ids import new_job_id
-from truemap.storage.jobs import RESULT, JobOrder
+from truemap.storage.jobs import RESULT
+from truemap.tasks.survivors import SURVIVORS, Survivors, add_survivors
 
 
 def mesh_rows(store, owner):
@@ -33,7 +32,7 @@ def test_a_sweep_moves_an_unknown_blob_aside(store):
     store.collector.sweep(before=math.inf)
     assert not store.blobs.listing()
     assert (
-        store.blobs.get(f"{'' if store.roster else '../'}orphans/segments/unknown") == b"somebody's vectors"
+        store.blobs.get(f"{'' if store.registry else '../'}orphans/segments/unknown") == b"somebody's vectors"
     )
 
 
@@ -54,28 +53,27 @@ def test_a_mesh_jobs_rows_and_its_end_are_one_transaction(store):
 
     with pytest.raises(DiskFull):
         finish(fail=True)
-    assert (store.catalog.find("s"), store.jobs.get(job_id).status) == (None, "queued")
+    assert (store.set_records.find("s"), store.jobs.get(job_id).status) == (None, "queued")
     finish(fail=False)
-    assert (store.catalog.get("s").n, store.jobs.get(job_id).status) == (1, "succeeded")
+    assert (store.set_records.get("s").n, store.jobs.get(job_id).status) == (1, "succeeded")
 
 
 def test_survivors_keep_their_mesh_files_though_the_check_is_deleted_meanwhile(store, monkeypatch):
-    job = JobOrder(new_job_id(), "check", "quick", "{}")
-    store.jobs.create(job, [], None, 10, enqueue=lambda connection: None)
-    upload = mesh_rows(store, job.id)
+    job_id = add_job(store, kind="check")
+    upload = mesh_rows(store, job_id)
     store.sets.put("staged", upload)
-    source = store.catalog.pin("staged", job.id)
+    source = store.set_records.pin("staged", job_id)
     survivors = Survivors(source=source, id_prefix="", stored_prefix="", against="s", against_version=None)
     result = {"threshold": {"min_similarity": 1}, "keep": ["a.off"], "drop": [], "already_present": []}
     outputs = {RESULT: json.dumps(result).encode(), SURVIVORS: survivors.model_dump_json().encode()}
-    store.jobs.succeed(job.id, outputs, keep=source.segments)
+    store.jobs.succeed(job_id, outputs, keep=source.segments)
     store.sets.delete("staged")
     append = store.sets.appending
 
     def append_after_the_deletion(*arguments):
-        store.jobs.delete(job.id)
+        store.jobs.delete(job_id)
         return append(*arguments)
 
     monkeypatch.setattr(store.sets, "appending", append_after_the_deletion)
-    assert add_survivors(store, "s", job.id).added == 1
+    assert add_survivors(store, "s", job_id).added == 1
     assert store.blobs.get(upload.table.sources[0]) == b"OFF"

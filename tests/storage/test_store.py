@@ -4,20 +4,23 @@ import io
 import pickle
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from queue import SimpleQueue
 
 import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from tests.storage.rows import add_job, rows
+from tests.storage.rows import add_job, queues_of, rows
 from truemap.contract.errors import Conflict, NotFound, Problem, QueueFull, Unavailable
-from truemap.contract.meshes import Recipe, Subject
+from truemap.contract.meshes import Recipe, RenderTarget
 from truemap.jobs.inputs import Inputs
+from truemap.jobs.queues import Suspended
 from truemap.storage import segments
-from truemap.storage.catalog import pending_revision
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.schema import metadata
+from truemap.storage.set_records import pending_revision
 from truemap.tables.validation import upload_of
 
 
@@ -54,10 +57,10 @@ def test_random_writes_behave_like_a_dict_and_leave_nothing_behind(store, rng, m
 
 def test_an_append_rewrites_no_full_segment(store, rng):
     store.sets.put("s", upload_of(rng.standard_normal((6000, 512))))
-    before = store.catalog.get("s").segments
+    before = store.set_records.get("s").segments
     store.sets.append("s", upload_of(rng.standard_normal((5, 512))), "error")
     assert len(before) == 2
-    assert store.catalog.get("s").segments[:2] == before
+    assert store.set_records.get("s").segments[:2] == before
 
 
 def test_concurrent_appends_lose_no_rows(stores):
@@ -74,7 +77,7 @@ def test_concurrent_appends_lose_no_rows(stores):
 
 def test_a_pinned_set_outlives_its_deletion(store):
     store.sets.put("s", rows({"a": 1}))
-    pinned = store.catalog.pin("s", "some job")
+    pinned = store.set_records.pin("s", "some job")
     store.sets.delete("s")
     assert pinned.load(store.blobs).ids == ["a"]
     store.collector.abandon("some job")
@@ -87,17 +90,17 @@ def test_what_is_pinned_is_readable_however_it_races_with_a_writer(stores):
     with ThreadPoolExecutor(1) as thread:
         writing = thread.submit(lambda: [writer.sets.put("s", rows({"a": value})) for value in range(1, 25)])
         while not writing.done():
-            pinned = reader.catalog.pin("s", "some job")
+            pinned = reader.set_records.pin("s", "some job")
             assert pinned.load(reader.blobs).vectors[0, 0] == pinned.revision - 1
             reader.collector.abandon("some job")
         writing.result()
-    assert list(writer.blobs.listing()) == writer.catalog.get("s").segments
+    assert list(writer.blobs.listing()) == writer.set_records.get("s").segments
 
 
 def test_a_new_job_takes_hold_of_what_an_old_one_keeps_only_while_that_lasts(stores):
     here, there = stores
     here.blobs.put("uploads/rows", b"x")
-    old, new = add_job(here, inputs=["uploads/rows"]), Inputs(there, memory_bytes=1e9)
+    old, new = add_job(here, inputs=["uploads/rows"]), Inputs(there)
     here.jobs.succeed(old, {}, keep=["uploads/rows"])
     new.hold(["uploads/rows"])
     here.jobs.delete(old)
@@ -109,10 +112,10 @@ def test_a_new_job_takes_hold_of_what_an_old_one_keeps_only_while_that_lasts(sto
 
 def test_a_writer_that_lost_the_lock_overwrites_nothing(store):
     store.sets.put("s", rows({"a": 1}))
-    stale = store.catalog.get("s")
+    stale = store.set_records.get("s")
     store.sets.append("s", rows({"b": 2}), "error")
     with pytest.raises(Unavailable, match="changed during this write"):
-        store.catalog.publish(pending_revision(stale, segments.Draft(store.blobs, stale), {}))
+        store.set_records.publish(pending_revision(stale, segments.Draft(store.blobs, stale), {}))
     assert store.sets.read("s")[1].ids == ["a", "b"]
 
 
@@ -126,7 +129,7 @@ def test_a_sweep_takes_what_a_crash_left_but_no_write_under_way(store):
     store.collector.sweep(before=time.time() - 60)
     assert store.blobs.listing() == everything
     store.collector.sweep(before=time.time() + 60)
-    assert set(store.blobs.listing()) == {*store.catalog.get("kept").segments, "uploads/wanted"}
+    assert set(store.blobs.listing()) == {*store.set_records.get("kept").segments, "uploads/wanted"}
 
 
 def test_blobs_can_be_sought_in_and_handed_to_another_process(store, rng):
@@ -147,9 +150,10 @@ def test_pages_go_by_code_point_and_a_nul_matches_nothing(store):
     names = ["B", "Z", "_", "a", "a b", "a-b", "ab", "é"]
     for name in names:
         store.sets.put(name, rows({"a": 1}))
-    assert [each.name for each in store.catalog.page(None, 100).sets] == names
-    assert [each.name for each in store.catalog.page("a\0z", 2).sets] == ["a b", "a-b"]
+    assert [each.name for each in store.set_records.page(None, 100).sets] == names
+    assert [each.name for each in store.set_records.page("a\0z", 2).sets] == ["a b", "a-b"]
     assert store.sets.delete_rows("a", ["a\0"]).n == 1
+    queues_of(store)
     assert store.jobs.page(None, "\0", 1).jobs == []
     for read in (store.jobs.get, store.jobs.cancel, lambda job_id: store.jobs.output(job_id, "result.json")):
         with pytest.raises(NotFound):
@@ -157,38 +161,66 @@ def test_pages_go_by_code_point_and_a_nul_matches_nothing(store):
 
 
 def test_the_first_vector_of_a_mesh_stays(store):
-    recipe, a, b = Recipe.of("facebook/dinov2-small", "upright"), Subject("a"), Subject("b")
+    recipe, a, b = Recipe.of("facebook/dinov2-small", "upright"), RenderTarget("a"), RenderTarget("b")
     store.meshes.remember({a: np.ones(2)}, recipe)
     store.meshes.remember({a: np.zeros(2), b: np.zeros(2)}, recipe)
-    known = store.meshes.vectors([a, b, Subject("c")], recipe)
+    known = store.meshes.vectors([a, b, RenderTarget("c")], recipe)
     assert {subject: vector.tolist() for subject, vector in known.items()} == {a: [1, 1], b: [0, 0]}
 
 
 def test_each_queue_has_its_own_limit_however_many_ask_at_once(stores):
     def accepted(number):
         try:
-            return bool(add_job(stores[number % 2], "long", most_queued=3))
+            return bool(add_job(stores[number % 2], "long", max_queued=3))
         except QueueFull:
             return False
 
     with ThreadPoolExecutor(8) as threads:
         assert sum(threads.map(accepted, range(8))) == 3
-    add_job(stores[0], "quick", most_queued=3)
+    add_job(stores[0], "quick", max_queued=3)
     assert stores[0].jobs.count_queued() == {"long": 3, "quick": 1}
+
+
+@contextmanager
+def granting(store):
+    """Real queues, which hand each grant of a job to the test and leave the job unfinished."""
+    queues = queues_of(store, ["quick"])
+    grants = SimpleQueue()
+
+    def run_job(job_id):
+        grants.put(store.jobs.granted_to(job_id, "test")[0])
+        raise Suspended
+
+    queues.open(run_job, run_batch=str)
+    try:
+        yield queues, lambda: grants.get(timeout=30)
+    finally:
+        queues.close(0)
 
 
 def test_a_run_that_was_taken_over_can_record_nothing(store):
     store.blobs.put("uploads/input", b"x")
     job_id = add_job(store, inputs=["uploads/input"])
-    (first, *_), (second, *_) = store.jobs.start(job_id), store.jobs.start(job_id)
+    with granting(store) as (queues, next_grant):
+        first = next_grant()
+        queues.take_back(["test"])
+        second = next_grant()
+    assert (first.number, second.number, store.jobs.count_by_status()) == (1, 2, {"running": 1})
     assert not store.jobs.advance(first, "late", 0.5)
     assert not store.jobs.fail(first, Problem.of(500, "late"))
-    store.jobs.requeue(first)
-    store.jobs.tidy(job_id)
+    store.jobs.release_if_stopped(job_id)
     assert (store.jobs.is_current(second), list(store.blobs.listing())) == (True, ["uploads/input"])
+    assert store.jobs.granted_to(job_id, "another worker") is None
     store.jobs.cancel(job_id)
-    assert (store.jobs.is_current(second), store.jobs.start(job_id), store.blobs.listing()) == (
-        False,
-        None,
-        {},
-    )
+    assert (store.jobs.is_current(second), store.jobs.granted_to(job_id, "test")) == (False, None)
+    assert store.blobs.listing() == {}
+
+
+def test_a_job_that_is_put_back_waits_again_and_loses_no_attempt(store):
+    job_id = add_job(store)
+    with granting(store) as (queues, next_grant):
+        first = next_grant()
+    queues.put_back(job_id, "quick")
+    assert (store.jobs.get(job_id).status, store.jobs.is_current(first)) == ("queued", False)
+    with granting(store) as (_, next_grant):
+        assert next_grant().number == 1

@@ -89,7 +89,7 @@ def test_a_fault_is_named(text, message):
 
 
 def test_a_fault_far_down_is_named_too(monkeypatch):
-    monkeypatch.setattr(delimited, "LONGEST_LINE", 1000)
+    monkeypatch.setattr(delimited, "MAX_LINE_BYTES", 1000)
     good = [f"r{row},x,1.5,2,3" for row in range(500)]
     assert len(read(lines(HEADER, *good)).table) == 500
     with pytest.raises(InvalidInput, match="Line 503 has 'two' in the column 'e1'"):

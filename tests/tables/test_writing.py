@@ -37,7 +37,7 @@ def tables(draw):
 @pytest.mark.parametrize("file_format", WRITERS)
 @given(upload=tables())
 def test_an_export_comes_back_exactly(file_format, upload):
-    with patch.object(writing, "VALUES_AT_ONCE", 5):
+    with patch.object(writing, "VALUES_BATCH_SIZE", 5):
         back = read(WRITERS[file_format](upload.table))
     assert rows(back) == rows(upload)
     assert back.metric == (None if file_format == "csv" else "cosine")

@@ -80,7 +80,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     audited = parser.add_mutually_exclusive_group().add_argument
     audited("--copy", metavar="FILE|SET", help="audit a reduced or quantised copy of the batch")
-    audited("--method", choices=["pca", "tsne", "umap", "sammon"], help="audit a plot of the batch")
+    audited("--method", help="audit a plot of the batch by this method, such as pca or tsne")
     add(
         "--copy-threshold",
         type=float,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
+from truemap_client.results import Scores
 from truemap_client.text import printable
 
 
@@ -29,6 +30,8 @@ def print_json(result: Any) -> None:
 def _plain(value: Any) -> Any:
     if isinstance(value, Path):
         return str(value)
+    if isinstance(value, Scores):
+        return vars(value)
     return value.tolist() if hasattr(value, "tolist") else asdict(value)
 
 

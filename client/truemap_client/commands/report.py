@@ -9,25 +9,29 @@ from truemap_client.commands.columns import add_column_arguments, column_options
 from truemap_client.commands.console import numbers, save_page, say, show, whole_numbers, words
 from truemap_client.errors import TruemapError
 
-METHODS = ["pca", "tsne", "umap", "sammon"]
-SWEPT = {"perplexity": "tsne", "n_neighbors": "umap", "min_dist": "umap"}
+SWEEP_FLAGS = ("perplexity", "n_neighbors", "min_dist")
+"""The commonest sweeps have a flag of their own."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", help="a file of vectors, or the name of a stored set")
-    add("--methods", type=words, metavar="A,B", help="from pca, tsne, umap and sammon (default: all)")
+    add("--methods", type=words, metavar="A,B", help="such as pca,tsne (default: all of the service's)")
     add("--metric", choices=["euclidean", "cosine"], help="for a file (default: euclidean)")
     add("--k", type=whole_numbers, metavar="5,10", help="neighbourhood sizes (default: 5,10,20,50,100)")
     add("--seeds", type=int, help="runs for seed drift; 1 skips it (default: 5)")
     add("--focus", type=words, metavar="A,B", help="labels whose separability to measure")
-    for option, method in SWEPT.items():
-        add(
-            f"--{option.replace('_', '-')}",
-            type=numbers,
-            metavar="A,B",
-            help=f"for {method}; several values make a sweep",
-        )
+    add("--scores", type=words, default=[], metavar="A,B", help="more scores to print, such as pearson")
+    add(
+        "--sweep",
+        type=sweep,
+        action="append",
+        default=[],
+        metavar="OPTION=A,B",
+        help="draw a layout for each value of a method's option",
+    )
+    for option in SWEEP_FLAGS:
+        add(_flag(option), type=numbers, metavar="A,B", help=f"the same as --sweep {option}=A,B")
     add("--html", type=Path, metavar="FILE", help="save the report page, which opens offline")
     add("--figures", type=Path, metavar="DIR", help="save the figures here")
     add_column_arguments(parser)
@@ -37,8 +41,10 @@ def run(client: Client, options: argparse.Namespace) -> int:
     fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")} | column_options(
         options
     )
-    report = client.report(options.source, projections=_entries(options), coordinates=options.json, **fields)
-    show(report, options.json)
+    report = client.report(
+        options.source, projections=_entries(options, client.methods()), coordinates=options.json, **fields
+    )
+    show(report if options.json else report.summary(options.scores), options.json)
     if options.html:
         save_page(client, report.job, options.html)
     if options.figures:
@@ -49,16 +55,32 @@ def run(client: Client, options: argparse.Namespace) -> int:
     return 0
 
 
-def _entries(options: argparse.Namespace) -> list[dict[str, Any]]:
-    if unknown := set(options.methods or ()).difference(METHODS):
-        raise TruemapError(f"There is no method {min(unknown)!r}. --methods takes {', '.join(METHODS)}.")
-    entries: list[dict[str, Any]] = [{"method": method} for method in options.methods or METHODS]
-    for option, method in SWEPT.items():
-        if values := getattr(options, option):
-            if not (chosen := [entry for entry in entries if entry["method"] == method]):
-                raise TruemapError(
-                    f"--{option.replace('_', '-')} is for {method}, which --methods leaves out."
-                )
-            for entry in chosen:
-                entry[option] = values if len(values) > 1 else values[0]
+def sweep(text: str) -> tuple[str, list[float]]:
+    option, _, values = text.partition("=")
+    if not values:
+        raise argparse.ArgumentTypeError(f"write OPTION=A,B, such as perplexity=5,30, not {text!r}")
+    return option.strip().replace("-", "_"), numbers(values)
+
+
+def _entries(options: argparse.Namespace, sweepable: dict[str, list[str]]) -> list[dict[str, Any]]:
+    """`sweepable` has each method's options that take several values."""
+    if unknown := set(options.methods or ()).difference(sweepable):
+        raise TruemapError(f"There is no method {min(unknown)!r}. --methods takes {', '.join(sweepable)}.")
+    entries: list[dict[str, Any]] = [{"method": method} for method in options.methods or sweepable]
+    flagged = {option: values for option in SWEEP_FLAGS if (values := getattr(options, option))}
+    for option, values in (flagged | dict(options.sweep)).items():
+        owners = [method for method, names in sweepable.items() if option in names]
+        if not owners:
+            known = ", ".join(name for names in sweepable.values() for name in names)
+            raise TruemapError(f"No method sweeps {option!r}. --sweep takes {known}.")
+        chosen = [entry for entry in entries if entry["method"] in owners]
+        if not chosen:
+            given = _flag(option) if option in flagged else option
+            raise TruemapError(f"{given} is for {' and '.join(owners)}, which --methods leaves out.")
+        for entry in chosen:
+            entry[option] = values if len(values) > 1 else values[0]
     return entries
+
+
+def _flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"

@@ -13,12 +13,13 @@ from truemap_client.study.results import Claim, Outcome
 NEIGHBOR_NOISE = 0.003
 SPEARMAN_NOISE = 0.02
 CLASS_NOISE = 0.05
-FEWEST_IN_A_CLASS = 6
+MIN_IN_A_CLASS = 6
 """So that a mesh's five nearest could all be of its class."""
 
 
 def judge(report: Report, drifts: list[Drift]) -> list[Claim]:
-    near, far = report.nearest_k(10), report.nearest_k(100)
+    near = report.nearest_k(10)
+    far = report.nearest_k(100)
     scale = max(1.0, (article.ROWS / report.n) ** 0.5)
 
     def ranking(
@@ -28,7 +29,8 @@ def judge(report: Report, drifts: list[Drift]) -> list[Claim]:
         values = {each.name: value for each in report.projections if (value := score(each)) is not None}
         if len(values) < len(report.projections):
             return Claim(statement, "not measured", "the score is undefined for these meshes")
-        sign, own = 1 if extreme == "highest" else -1, values.pop(name)
+        sign = 1 if extreme == "highest" else -1
+        own = values.pop(name)
         rival = max(values, key=lambda other: sign * values[other])
         evidence = f"{own:.3f} against {values[rival]:.3f} for {_title(rival)}; noise {noise * scale:.3f}"
         return Claim(statement, _outcome(sign * (own - values[rival]), noise * scale), evidence)
@@ -62,7 +64,8 @@ def focus_of(classes: Classes | None) -> Separability:
 
 
 def _stress(sammon: Projection) -> Claim:
-    statement, curve = "Sammon's stress never rises", sammon.stress_by_iteration
+    statement = "Sammon's stress never rises"
+    curve = sammon.stress_by_iteration
     if not curve:
         return Claim(statement, "not measured", "too few distinct vectors")
     evidence = f"{curve[0]:.3f} to {curve[-1]:.3f} in {len(curve) - 1} iterations"
@@ -85,11 +88,12 @@ def _drift(tsne: Projection, drifts: list[Drift]) -> Claim:
 
 def _seats(report: Report, noise: float) -> list[Claim]:
     original = focus_of(report.classes)
-    names, areas = ", ".join(original.auc), [area for area in original.auc.values() if area is not None]
+    names = ", ".join(original.auc)
+    areas = [area for area in original.auc.values() if area is not None]
     statement = f"The focus classes ({names}) are separable in {report.dim}-D"
     headline = "t-SNE merges them, and Sammon keeps them apart"
-    if min((report.labels or []).count(label) for label in original.auc) < FEWEST_IN_A_CLASS or not areas:
-        why = f"a focus class has fewer than {FEWEST_IN_A_CLASS} meshes"
+    if min((report.labels or []).count(label) for label in original.auc) < MIN_IN_A_CLASS or not areas:
+        why = f"a focus class has fewer than {MIN_IN_A_CLASS} meshes"
         return [Claim(statement, "not measured", why), Claim(headline, "not measured", why)]
     outcome: Outcome = "held" if fmean(areas) >= article.SEAT_AUC - CLASS_NOISE else "failed"
     separable = Claim(

@@ -75,7 +75,8 @@ def write_figures(client: Client, study: Study, focus: list[str], folder: Path) 
     drawn = {name: FIGURES[name] for name in FIGURES if name in report.figures}
     for name, (file, _) in drawn.items():
         (folder / file).write_bytes(client.figure(report.job, name))
-    ids, labels = report.ids or [], report.labels or []
+    ids = report.ids or []
+    labels = report.labels or []
     (folder / GALLERY[0]).write_bytes(
         client.gallery(study.set, [ids[labels.index(label)] for label in focus])
     )

@@ -41,12 +41,15 @@ def take_sample(plan: Plan, suffixes: Collection[str]) -> Iterator[Sample]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         if plan.source:
-            source, origin = plan.source, f"a sample of {plan.source.resolve().name}"
+            source = plan.source
+            origin = f"a sample of {plan.source.resolve().name}"
         elif plan.quick:
             write_seats(scratch, per_class)
-            source, origin = scratch, "synthetic seats built in code, not ModelNet40"
+            source = scratch
+            origin = "synthetic seats built in code, not ModelNet40"
         else:
-            source, origin = modelnet(plan.download_url), "a sample of ModelNet40 (Wu et al. 2015)"
+            source = modelnet(plan.download_url)
+            origin = "a sample of ModelNet40 (Wu et al. 2015)"
         try:
             paths, focus, remarks = _choose(plan, per_class, _by_class(tree.paths_in(source, suffixes)))
             files = tree.files_for(source, list(paths.values()), scratch)

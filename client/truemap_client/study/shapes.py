@@ -22,9 +22,13 @@ def write_seats(folder: Path, per_class: int) -> None:
 
 
 def _chair(vary: Vary) -> Iterator[Box]:
-    width, depth, height, leg = vary(0.4, 0.55), vary(0.4, 0.5), vary(0.4, 0.5), vary(0.025, 0.06)
+    width = vary(0.4, 0.55)
+    depth = vary(0.4, 0.5)
+    height = vary(0.4, 0.5)
+    leg = vary(0.025, 0.06)
     yield from _seat_on_legs(width, depth, height, leg)
-    top, slats = height + vary(0.35, 0.65), int(vary(2, 7))
+    top = height + vary(0.35, 0.65)
+    slats = int(vary(2, 7))
     yield (0, width), (depth - leg, depth), (top - vary(0.05, 0.3), top)
     for slat in range(slats):
         left = (width - leg) * slat / (slats - 1)
@@ -32,7 +36,9 @@ def _chair(vary: Vary) -> Iterator[Box]:
 
 
 def _stool(vary: Vary) -> Iterator[Box]:
-    width, height, leg = vary(0.3, 0.42), vary(0.4, 0.85), vary(0.025, 0.05)
+    width = vary(0.3, 0.42)
+    height = vary(0.4, 0.85)
+    leg = vary(0.025, 0.05)
     yield from _seat_on_legs(width, width, height, leg)
     rung = height * vary(0.2, 0.5)
     for side in (0, width - leg):
@@ -41,7 +47,10 @@ def _stool(vary: Vary) -> Iterator[Box]:
 
 
 def _bench(vary: Vary) -> Iterator[Box]:
-    width, depth, height, leg = vary(1.1, 2.0), vary(0.3, 0.5), vary(0.38, 0.48), vary(0.04, 0.1)
+    width = vary(1.1, 2.0)
+    depth = vary(0.3, 0.5)
+    height = vary(0.38, 0.48)
+    leg = vary(0.04, 0.1)
     yield from _seat_on_legs(width, depth, height, leg)
     boards = int(vary(0, 4))
     for board in range(1, boards + 1):
@@ -51,8 +60,12 @@ def _bench(vary: Vary) -> Iterator[Box]:
 
 
 def _sofa(vary: Vary) -> Iterator[Box]:
-    width, depth, height, arm = vary(1.4, 2.4), vary(0.75, 1.0), vary(0.25, 0.35), vary(0.12, 0.28)
-    arm_top, cushions = height + vary(0.2, 0.4), int(vary(2, 4))
+    width = vary(1.4, 2.4)
+    depth = vary(0.75, 1.0)
+    height = vary(0.25, 0.35)
+    arm = vary(0.12, 0.28)
+    arm_top = height + vary(0.2, 0.4)
+    cushions = int(vary(2, 4))
     yield (0, width), (0, depth), (0, height)
     yield (0, width), (depth - arm, depth), (height, height + vary(0.45, 0.65))
     for left in (0, width - arm):

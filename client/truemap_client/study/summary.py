@@ -12,7 +12,8 @@ from truemap_client.text import number, printable, table
 
 
 def summary(study: Study, sample: Sample, figures: dict[str, str]) -> str:
-    report, recipe = study.report, study.report.provenance["recipe"]
+    report = study.report
+    recipe = study.report.provenance["recipe"]
     engines = (
         "scikit-learn's t-SNE and umap-learn's 0.5 layout"
         if report["tsne"].params["reference"]

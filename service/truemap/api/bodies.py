@@ -33,7 +33,7 @@ FILE_PARTS = ("file", "metadata")
 
 
 @dataclass(frozen=True)
-class Sent:
+class RequestBody:
     """A request's body: a multipart form, or else JSON, whatever its Content-Type says."""
 
     request: Request
@@ -56,7 +56,7 @@ class Sent:
         except ValidationError as error:
             raise invalid(error.errors()) from None
 
-    def once(self) -> Idempotency | None:
+    def idempotency(self) -> Idempotency | None:
         if self.idempotency_key is None:
             return None
         digest = hashlib.sha256(f"{self.request.url.path}?{self.request.url.query}".encode())
@@ -136,18 +136,18 @@ async def _receive(
     idempotency_key: Annotated[
         str | None, Header(max_length=255, description="A retry with the same key gets the first answer.")
     ] = None,
-) -> AsyncIterator[Sent]:
+) -> AsyncIterator[RequestBody]:
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         limited = _limited(request, LIMITS.body_bytes, "Send it in parts.")
         async with limited.form(
             max_files=LIMITS.files, max_fields=LIMITS.files, max_part_size=LIMITS.json_bytes
         ) as form:
-            yield Sent(request, b"", form, idempotency_key)
+            yield RequestBody(request, b"", form, idempotency_key)
     else:
         body = io.BytesIO()  # joining the chunks at the end would stall the event loop
         async for chunk in _limited(request, LIMITS.json_bytes, "Send an .npy or Parquet file.").stream():
             body.write(chunk)
-        yield Sent(request, body.getvalue(), FormData(), idempotency_key)
+        yield RequestBody(request, body.getvalue(), FormData(), idempotency_key)
 
 
 def _limited(request: Request, limit: int, advice: str) -> Request:
@@ -168,4 +168,4 @@ def _limited(request: Request, limit: int, advice: str) -> Request:
     return Request(request.scope, receive)
 
 
-Body = Annotated[Sent, Depends(_receive, scope="function")]
+Body = Annotated[RequestBody, Depends(_receive, scope="function")]

@@ -21,7 +21,8 @@ class SameSiteOnly:
         await (problem_response(Problem.of(403, fault)) if fault else self._app)(scope, receive, send)
 
     def _fault(self, headers: Headers) -> str | None:
-        host, origin = headers.get("host", "localhost").lower(), headers.get("origin")
+        host = headers.get("host", "localhost").lower()
+        origin = headers.get("origin")
         if not self._is_ours(host):
             return f"The host {quoted(host)} is not known to be this service's. Add it to --allowed-hosts."
         if origin is not None and origin.lower().partition("://")[2] != host:

@@ -11,13 +11,13 @@ from truemap.api.bodies import Body, source_in
 from truemap.api.context import Context
 from truemap.api.parameters import JobPath, SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
-from truemap.contract.checks import CalibrationRequest, CheckRequest
-from truemap.contract.findings import PairListName
-from truemap.jobs.calibrations import CalibrationTask
-from truemap.jobs.checks import CheckTask
+from truemap.contract.check_requests import CalibrationRequest, CheckRequest
+from truemap.contract.check_results import PairListName
 from truemap.jobs.inputs import Inputs
 from truemap.tables.pairs import PairTable
 from truemap.tables.writing import csv_chunks
+from truemap.tasks.calibrations import CalibrationTask
+from truemap.tasks.checks import CheckTask
 
 router = APIRouter(prefix="/v1", tags=["Checks"])
 CHECK = TypeAdapter(CheckRequest)

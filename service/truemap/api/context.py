@@ -5,8 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from truemap.jobs.pools import ProcessPools
 from truemap.jobs.runner import Runner
-from truemap.jobs.workers import Workers
 from truemap.settings import Settings
 from truemap.storage.store import Store
 
@@ -15,7 +15,7 @@ from truemap.storage.store import Store
 class Services:
     settings: Settings
     store: Store
-    workers: Workers
+    pools: ProcessPools
     runner: Runner
 
 

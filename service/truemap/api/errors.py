@@ -13,7 +13,7 @@ from truemap.contract.errors import InvalidInput, Problem, QueueFull, TruemapErr
 from truemap.contract.sets import NAME_PATTERN
 
 MEDIA_TYPE = "application/problem+json"
-MOST_FAULTS_SHOWN = 4
+MAX_FAULTS_SHOWN = 4
 RETRY_AFTER = {"Retry-After": "5"}
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ def handle_errors(app: FastAPI) -> None:
 
 def invalid(faults: Sequence[Mapping[str, Any]]) -> InvalidInput:
     """Pydantic's faults as a short message, which never echoes a whole input."""
-    return InvalidInput(" ".join(_sentence(fault) for fault in faults[:MOST_FAULTS_SHOWN]))
+    return InvalidInput(" ".join(_sentence(fault) for fault in faults[:MAX_FAULTS_SHOWN]))
 
 
 def _sentence(fault: Mapping[str, Any]) -> str:
@@ -49,7 +49,8 @@ async def _respond(request: Request, error: Exception) -> Response:
     headers: Mapping[str, str] | None = None
     match error:
         case QueueFull():
-            problem, headers = error.problem, RETRY_AFTER
+            problem = error.problem
+            headers = RETRY_AFTER
         case TruemapError():
             problem = error.problem
             if problem.status >= 500 and request.url.path != "/readyz":
@@ -58,11 +59,13 @@ async def _respond(request: Request, error: Exception) -> Response:
             problem = invalid(error.errors()).problem
         case HTTPException():
             detail = f"{request.method} {quoted(request.url.path)}: {error.detail}. See /docs for the API."
-            problem, headers = Problem.of(error.status_code, detail), error.headers
+            problem = Problem.of(error.status_code, detail)
+            headers = error.headers
         case ClientDisconnect():
             problem = Problem.of(400, "The connection closed before the whole request had arrived.")
         case _:  # Starlette raises it again for the log, and then the server drops the connection
-            problem, headers = TruemapError.unexpected(error).problem, {"Connection": "close"}
+            problem = TruemapError.unexpected(error).problem
+            headers = {"Connection": "close"}
     return problem_response(problem, headers)
 
 

@@ -1,5 +1,6 @@
 """Routes for meshes."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -12,15 +13,16 @@ from truemap.api.context import Context, Services
 from truemap.api.parameters import SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
-from truemap.contract.checks import FromCheck
+from truemap.contract.check_requests import FromCheck
 from truemap.contract.errors import InvalidInput, NotFound, quoted
-from truemap.contract.meshes import Recipe, Subject
+from truemap.contract.meshes import Recipe, RenderTarget
 from truemap.contract.sets import MeshOptions, SetChange
-from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.meshes import MeshTask, SentFile, SurvivorsTask
-from truemap.jobs.thumbnails import BEST_VIEW
+from truemap.jobs.process import by_name
 from truemap.tables.validation import text_fault
+from truemap.tasks.mesh_steps import render
+from truemap.tasks.meshes import MeshTask, SentFile, SurvivorsTask
+from truemap.tasks.thumbnails import BEST_VIEW
 
 router = APIRouter(prefix="/v1/sets/{name}", tags=["Meshes"])
 OPTIONS = TypeAdapter(MeshOptions)
@@ -62,7 +64,8 @@ async def embed_meshes(
     def plan(inputs: Inputs) -> MeshTask | SurvivorsTask:
         if b"from_check" in sent.json:
             return SurvivorsTask.plan(inputs, name, sent.parse(FROM_CHECK).from_check)
-        files, options = _files_in(sent.form), sent.parse(OPTIONS, passing_over=["files", "names", "labels"])
+        files = _files_in(sent.form)
+        options = sent.parse(OPTIONS, passing_over=["files", "names", "labels"])
         return MeshTask.plan(inputs, name, files, options, Recipe.of(services.settings.model, "canonical"))
 
     return await start_job(services, sent, prefer, "meshes", plan)
@@ -80,7 +83,8 @@ def read_renders(
 ) -> Response:
     """The eight views that the encoder saw of one mesh, in two rows of four."""
     [(views, _)] = _render(services, name, [row_id])
-    return Response(services.workers.presenter.call(compute.contact_sheet, views), media_type="image/png")
+    image = services.pools.presenter.call(by_name("truemap.presentation.renders:contact_sheet", views))
+    return Response(image, media_type="image/png")
 
 
 @router.get("/gallery.png", response_class=Response, responses=openapi.files("image/png"))
@@ -93,10 +97,10 @@ def read_gallery(
 ) -> Response:
     """One view each of several meshes, captioned with their labels."""
     renders = _render(services, name, ids)
-    images, captions = [views[BEST_VIEW] for views, _ in renders], [caption for _, caption in renders]
-    return Response(
-        services.workers.presenter.call(compute.gallery, images, captions), media_type="image/png"
-    )
+    images = [views[BEST_VIEW] for views, _ in renders]
+    captions = [caption for _, caption in renders]
+    image = services.pools.presenter.call(by_name("truemap.presentation.renders:gallery", images, captions))
+    return Response(image, media_type="image/png")
 
 
 def _files_in(form: FormData) -> list[SentFile]:
@@ -134,5 +138,8 @@ def _render(services: Services, name: str, ids: list[str]) -> list[tuple[Pixels,
     for row_id, label, source in zip(rows.ids, rows.labels, rows.sources, strict=True):
         if source is None or stored.recipe is None:
             raise NotFound(f"The row {quoted(row_id)} was sent as a vector, so there is no mesh to render.")
-        renders.append((services.workers.render(Subject(source), stored.recipe), label or row_id))
+        views = services.pools.on_meshes(
+            partial(render, services.store.blobs, RenderTarget(source), stored.recipe)
+        )
+        renders.append((views, label or row_id))
     return renders

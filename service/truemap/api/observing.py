@@ -31,7 +31,8 @@ class Observed:
         given = Headers(scope=scope).get("x-request-id", "")
         request_id = given if CALLERS_ID.fullmatch(given) else secrets.token_hex(8)
         logs.about(request_id=request_id)
-        started, status = time.perf_counter(), 500
+        started = time.perf_counter()
+        status = 500
 
         async def send_with_id(message: Message) -> None:
             nonlocal status

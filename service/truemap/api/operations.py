@@ -36,7 +36,7 @@ def readiness(services: Context) -> Health:
     except (Unavailable, OSError) as error:  # this route needs no key, so it names no address
         log.warning("Not ready: %s", error)
         raise Unavailable("The storage does not answer. The service's log has the cause.") from None
-    if not services.workers.warm.is_set():
+    if not services.pools.warm.is_set():
         raise Unavailable("The workers are warming up. The first start compiles for a minute or two.")
     return Health()
 
@@ -45,8 +45,9 @@ def readiness(services: Context) -> Health:
 def metrics(services: Context) -> Response:
     """Metrics for Prometheus."""
     store = services.store
-    counts, depths = store.jobs.count_by_status(), store.jobs.count_queued()
-    served = [worker.queues for worker in store.roster.living()] if store.roster else [QUEUES]
+    counts = store.jobs.count_by_status()
+    depths = store.jobs.count_queued()
+    served = [worker.queues for worker in store.registry.living()] if store.registry else [QUEUES]
     for status in get_args(Status):
         JOBS.labels(status).set(counts.get(status, 0))
     for queue in QUEUES:
@@ -71,6 +72,6 @@ def info(services: Context) -> Info:
 
 
 def _device(services: Services) -> str:
-    if roster := services.store.roster:
-        return "cuda" if any(worker.device == "cuda" for worker in roster.living()) else "cpu"
-    return services.workers.device()
+    if registry := services.store.registry:
+        return "cuda" if any(worker.device == "cuda" for worker in registry.living()) else "cpu"
+    return services.pools.device()

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
 from truemap.api.context import Context
+from truemap.api.page_contents import job_page
 from truemap.api.parameters import JobPath
-from truemap.jobs.pages import job_page
 from truemap.presentation.templates import TEMPLATES
 
 router = APIRouter(tags=["Pages"], default_response_class=HTMLResponse)
@@ -22,4 +22,4 @@ def home() -> HTMLResponse:
 @router.get("/v1/jobs/{job_id}/report.html")
 def read_page(job_id: JobPath, services: Context) -> HTMLResponse:
     """A report or a check as one HTML file, which opens offline."""
-    return HTMLResponse(job_page(services.store, services.workers, job_id))
+    return HTMLResponse(job_page(services.store, services.pools, job_id))

@@ -1,5 +1,6 @@
 """Routes for single points of a finished layout, known and new."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -12,11 +13,11 @@ from truemap.api.parameters import JobPath
 from truemap.api.reports import LayoutPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.points import PlacementRequest, Point
-from truemap.jobs import compute
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.outputs import report_output, report_rows
-from truemap.jobs.placements import PlacementTask
-from truemap.storage.jobs import DETAILS
+from truemap.storage.jobs import ARRAYS
+from truemap.tasks import views
+from truemap.tasks.outputs import report_output, report_rows
+from truemap.tasks.placements import PlacementTask
 
 router = APIRouter(prefix="/v1/jobs/{job_id}/projections/{name}", tags=["Reports"])
 
@@ -35,8 +36,9 @@ def read_point(
 ) -> Point:
     """One row's scores in a layout, with its true, false and missed neighbours."""
     store = services.store
-    rows, details = report_rows(store, job_id), report_output(store, job_id, DETAILS)
-    return services.workers.presenter.call(compute.look_up, store.blobs, rows, details, name, row_id, k)
+    rows = report_rows(store, job_id)
+    arrays = report_output(store, job_id, ARRAYS)
+    return services.pools.presenter.call(partial(views.point, store.blobs, rows, arrays, name, row_id, k))
 
 
 @router.post("/placements", **JOB_ROUTE, openapi_extra=openapi.body(PLACEMENT))

@@ -1,30 +1,41 @@
 """Routes for projections and reports, and the files that come of them."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 from pydantic import TypeAdapter
 
-from truemap.analysis.details import Details
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
 from truemap.api.context import Context
 from truemap.api.parameters import JobPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
-from truemap.contract.reports import FigureFormat, FigureName
-from truemap.contract.requests import ProjectionRequest, ReportRequest, as_report
-from truemap.jobs import compute
+from truemap.contract.methods import MethodInfo, methods
+from truemap.contract.report_requests import ProjectionRequest, ReportRequest, as_report
+from truemap.contract.report_results import FigureFormat, FigureName
 from truemap.jobs.inputs import Inputs
-from truemap.jobs.outputs import report_output
-from truemap.jobs.reports import ReportTask
 from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
-from truemap.storage.jobs import DETAILS, RESULT
+from truemap.reports.arrays import ReportArrays
+from truemap.storage.jobs import ARRAYS, RESULT
+from truemap.tasks import views
+from truemap.tasks.outputs import report_output
+from truemap.tasks.reports import ReportTask
 
 router = APIRouter(prefix="/v1", tags=["Reports"])
 PROJECTION: TypeAdapter[ProjectionRequest] = TypeAdapter(ProjectionRequest)
 REPORT = TypeAdapter(ReportRequest)
 LayoutPath = Annotated[str, Path(description="The layout's name.")]
 IMAGE_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
+
+
+@router.get("/methods")
+def list_methods() -> list[MethodInfo]:
+    """The projection methods, with the options that each can sweep."""
+    return [
+        MethodInfo(name=name, title=method.title, sweepable=list(method.sweepable))
+        for name, method in methods().items()
+    ]
 
 
 @router.post("/projections", **JOB_ROUTE, openapi_extra=openapi.body(PROJECTION))
@@ -53,15 +64,15 @@ def read_layout(
     file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
 ) -> Response:
     """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
-    details = Details.from_bytes(report_output(services.store, job_id, DETAILS))
-    return Response(export_layout(details, name, file_format), media_type=MEDIA_TYPES[file_format])
+    arrays = ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))
+    return Response(export_layout(arrays, name, file_format), media_type=MEDIA_TYPES[file_format])
 
 
 @router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))
 def read_pairs(job_id: JobPath, services: Context) -> Response:
     """An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout."""
     return Response(
-        export_pairs(Details.from_bytes(report_output(services.store, job_id, DETAILS))),
+        export_pairs(ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))),
         media_type=MEDIA_TYPES["npz"],
     )
 
@@ -78,11 +89,9 @@ def read_figure(
     services: Context,
 ) -> Response:
     """Draw one of a report's figures."""
-    details, result = (
-        report_output(services.store, job_id, DETAILS),
-        report_output(services.store, job_id, RESULT),
-    )
-    image = services.workers.presenter.call(compute.figure, name, result, details, file_format)
+    store = services.store
+    stored = views.StoredReport(report_output(store, job_id, RESULT), report_output(store, job_id, ARRAYS))
+    image = services.pools.presenter.call(partial(views.figure, name, stored, file_format))
     return Response(image, media_type=IMAGE_TYPES[file_format])
 
 

@@ -7,16 +7,20 @@ import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import uvicorn
 
 from truemap.api.app import create_app, create_worker_app
 from truemap.api.context import Services
 from truemap.api.observing import Observed
+from truemap.jobs.executor import Parsers
+from truemap.jobs.pools import ProcessPools
+from truemap.jobs.process import by_name
 from truemap.jobs.runner import Runner
-from truemap.jobs.workers import Workers
 from truemap.settings import Settings
 from truemap.storage.store import Cluster, Store
+from truemap.tasks.kinds import AnyMeshWork, AnyTask
 
 SECONDS_FOR_LAST_ANSWERS = 5
 
@@ -63,14 +67,14 @@ class _Server(uvicorn.Server):
 
 @contextmanager
 def _running(settings: Settings) -> Iterator[Services]:
-    database, bucket = settings.database_url, settings.blob_url
-    with Store(
-        Cluster(database.get_secret_value(), bucket) if database and bucket else settings.data_dir
-    ) as store:
-        workers = Workers(store.blobs, settings.threads, settings.served_queues)
-        runner = Runner(settings, store, workers)
+    place: Path | Cluster = settings.data_dir
+    if settings.database_url and settings.blob_url:
+        place = Cluster(settings.database_url.get_secret_value(), settings.blob_url)
+    with Store(place) as store:
+        pools = ProcessPools(settings.threads, settings.served_queues, by_name("truemap.tasks.warmup:warm"))
+        runner = Runner(settings, store, pools, Parsers(AnyTask, AnyMeshWork))
         try:
             runner.start()
-            yield Services(settings, store, workers, runner)
+            yield Services(settings, store, pools, runner)
         finally:
             runner.stop()

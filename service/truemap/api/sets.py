@@ -10,12 +10,12 @@ from truemap.api import openapi
 from truemap.api.bodies import Body, upload_in
 from truemap.api.context import Context
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
-from truemap.contract.checks import FromCheck
+from truemap.contract.check_requests import FromCheck
 from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
-from truemap.jobs.survivors import add_survivors
 from truemap.presentation.exports import MEDIA_TYPES
 from truemap.tables.table import Upload
 from truemap.tables.writing import set_as_csv, set_as_json, set_as_npz, set_as_parquet
+from truemap.tasks.survivors import add_survivors
 
 router = APIRouter(prefix="/v1/sets", tags=["Sets"])
 REPLACEMENT = TypeAdapter(Replacement)
@@ -30,13 +30,14 @@ ADDITION: TypeAdapter[Rows | FromCheck] = TypeAdapter(
 @router.get("")
 def list_sets(services: Context, cursor: Cursor = None, limit: Limit = 100) -> SetPage:
     """List the sets by name."""
-    return services.store.catalog.page(cursor, limit)
+    return services.store.set_records.page(cursor, limit)
 
 
 @router.put("/{name}", openapi_extra=openapi.body(REPLACEMENT))
 def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
     """Create a set, or replace all its rows. It keeps its metric and its model, unless others are given."""
-    rows, sets = sent.parse(REPLACEMENT), services.store.sets
+    rows = sent.parse(REPLACEMENT)
+    sets = services.store.sets
     upload = upload_in(rows)
     if rows.ids_from and not upload.has_ids:
         upload = upload.with_ids(sets.read(rows.ids_from)[1].ids)
@@ -46,7 +47,7 @@ def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
 @router.get("/{name}")
 def describe_set(name: SetPath, services: Context) -> SetInfo:
     """Describe a set."""
-    return SetInfo(**services.store.catalog.get(name).info())
+    return SetInfo(**services.store.set_records.get(name).info())
 
 
 @router.delete("/{name}", status_code=204)
@@ -64,12 +65,12 @@ def append_rows(
     A known id with the same content changes nothing. With other content it is a 409, and no row is added.
     `from_check` adds the rows that a check kept: once, and with a 409 if the set has changed since the check.
     """
-    once = sent.once()
+    idempotency = sent.idempotency()
     rows = sent.parse(ADDITION, passing_over=["on_conflict"])
     if isinstance(rows, FromCheck):
         return add_survivors(services.store, name, rows.from_check)
     upload = upload_in(rows)
-    return _with_columns(services.store.sets.append(name, upload, on_conflict, once), upload)
+    return _with_columns(services.store.sets.append(name, upload, on_conflict, idempotency), upload)
 
 
 @router.get("/{name}/vectors", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))

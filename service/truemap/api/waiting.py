@@ -8,7 +8,7 @@ import orjson
 from fastapi import Header, Response
 from starlette.concurrency import run_in_threadpool
 
-from truemap.api.bodies import Sent
+from truemap.api.bodies import RequestBody
 from truemap.api.context import Services
 from truemap.contract.jobs import ACTIVE, Job, Kind
 from truemap.jobs.inputs import Inputs
@@ -16,7 +16,7 @@ from truemap.jobs.task import Task
 from truemap.storage.jobs import RESULT
 
 DEFAULT_WAIT = 10.0
-LONGEST_WAIT = 3600.0
+MAX_WAIT = 3600.0
 
 Prefer = Annotated[
     str, Header(description="`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.")
@@ -31,14 +31,14 @@ JOB_ROUTE: dict[str, Any] = {
 
 def wait_in(prefer: str, default: float) -> float:
     if wait := re.search(r'\bwait\s*=\s*"?([0-9]+(\.[0-9]+)?)', prefer, re.IGNORECASE):
-        return min(float(wait[1]), LONGEST_WAIT)
+        return min(float(wait[1]), MAX_WAIT)
     return 0.0 if "respond-async" in prefer else default
 
 
 async def start_job(
-    services: Services, sent: Sent, prefer: str, kind: Kind, plan: Callable[[Inputs], Task]
+    services: Services, sent: RequestBody, prefer: str, kind: Kind, plan: Callable[[Inputs], Task]
 ) -> Response:
-    job_id = await run_in_threadpool(lambda: services.runner.submit(kind, plan, sent.once()))
+    job_id = await run_in_threadpool(lambda: services.runner.submit(kind, plan, sent.idempotency()))
     job = await services.runner.wait(job_id, wait_in(prefer, DEFAULT_WAIT))
     response = await job_response(services, job)
     response.status_code = 202 if job.status in ACTIVE else 201

@@ -1,28 +1,24 @@
 """The entries of a report: methods to run, and layouts made elsewhere."""
 
+from functools import reduce
 from itertools import product
-from typing import Annotated, Any, Literal
+from operator import or_
+from types import GenericAlias, NoneType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, create_model
+from pydantic.fields import FieldInfo
 
-from truemap.contract.methods import (
-    MinDist,
-    NeighborCount,
-    PcaOptions,
-    Perplexity,
-    SammonOptions,
-    TsneOptions,
-    UmapOptions,
-)
+from truemap.contract.methods import METHOD_NAMES, MethodOptions, methods
 from truemap.contract.schema import Schema, example
 from truemap.contract.sets import Matrix, SetName
 
 Seeds = Annotated[int, Field(ge=1, le=50)]
 LayoutName = Annotated[str, Field(pattern=r"^[^/\x00-\x1f]+$", max_length=128)]
-Swept = Field(min_length=1, max_length=20)
+MAX_SWEPT_VALUES = 20
 
 
-class Drawn(Schema):
+class MethodEntry(Schema):
     """What a report's entry has beside its method's options."""
 
     name: LayoutName | None = None
@@ -33,32 +29,32 @@ class Drawn(Schema):
     """How the other runs start: at random, or as the drawn one did with a jitter of their own."""
 
 
-class TsneSweep(TsneOptions):
-    perplexity: Perplexity | Annotated[list[Perplexity], Swept] | None = None  # type: ignore[assignment]
-    """The effective number of neighbours: 30, or (n - 1) / 3 if that is less. A list draws each value."""
+def combined(method: type[MethodOptions], kind: str, doc: str, *bases: type[Schema], **options: Any) -> Any:
+    """A schema such as `TsneEntry`, of the bases and the method, whose sweepable options take lists."""
+    fields = {name: _one_or_several(method.model_fields[name]) for name in method.sweepable}
+    name = method.__name__.removesuffix("Options") + kind
+    return create_model(
+        name, __base__=(*bases, method), __doc__=doc, __module__=bases[0].__module__, **options, **fields
+    )
 
 
-class UmapSweep(UmapOptions):
-    n_neighbors: NeighborCount | Annotated[list[NeighborCount], Swept] | None = None  # type: ignore[assignment]
-    """A neighbourhood's size with the point itself: 15, or n - 1 if that is less. A list draws each value."""
-    min_dist: MinDist | Annotated[list[MinDist], Swept] = 0.1  # type: ignore[assignment]
-    """How tightly points may pack. A list draws each value."""
+def _one_or_several(field: FieldInfo) -> Any:
+    annotation: Any = field.rebuild_annotation()
+    one = annotation
+    if field.default is None:  # a list may not hold None
+        [one] = [each for each in get_args(annotation) if each is not NoneType]
+    list_of_them: Any = GenericAlias(list, one)
+    several = Annotated[list_of_them, Field(min_length=1, max_length=MAX_SWEPT_VALUES)]
+    return annotation | several, Field(
+        field.default, description=f"{field.description} A list draws each value."
+    )
 
 
-class PcaEntry(Drawn, PcaOptions):
-    """A PCA layout in a report."""
-
-
-class TsneEntry(Drawn, TsneSweep):
-    """A t-SNE layout in a report."""
-
-
-class UmapEntry(Drawn, UmapSweep):
-    """A UMAP layout in a report."""
-
-
-class SammonEntry(Drawn, SammonOptions):
-    """A Sammon layout in a report."""
+METHOD_ENTRIES = {
+    name: combined(method, "Entry", f"A {method.title} layout in a report.", MethodEntry)
+    for name, method in methods().items()
+}
+globals().update({entry.__name__: entry for entry in METHOD_ENTRIES.values()})  # where pickle looks for them
 
 
 class CoordinatesEntry(Schema):
@@ -88,30 +84,35 @@ def kind_of(entry: Any) -> Any:
     return fields.get("method") or next((key for key in ("coordinates", "set") if key in fields), None)
 
 
-DrawnEntry = PcaEntry | TsneEntry | UmapEntry | SammonEntry
-Entry = Annotated[
-    Annotated[PcaEntry, Tag("pca")]
-    | Annotated[TsneEntry, Tag("tsne")]
-    | Annotated[UmapEntry, Tag("umap")]
-    | Annotated[SammonEntry, Tag("sammon")]
-    | Annotated[CoordinatesEntry, Tag("coordinates")]
-    | Annotated[SetEntry, Tag("set")],
-    Discriminator(
-        kind_of,
-        custom_error_type="entry",
-        custom_error_message="Give an object with a method (pca, tsne, umap or sammon), coordinates or a set",
-    ),
-]
+if TYPE_CHECKING:
+
+    class AnyMethodEntry(MethodEntry, MethodOptions): ...
+
+    Entry = AnyMethodEntry | CoordinatesEntry | SetEntry
+else:
+    _METHODS_IN_WORDS = f"{', '.join(METHOD_NAMES[:-1])} or {METHOD_NAMES[-1]}"
+    _KINDS = {**METHOD_ENTRIES, "coordinates": CoordinatesEntry, "set": SetEntry}
+    Entry = Annotated[
+        reduce(or_, (Annotated[kind, Tag(tag)] for tag, kind in _KINDS.items())),
+        Discriminator(
+            kind_of,
+            custom_error_type="entry",
+            custom_error_message=f"Give an object with a method ({_METHODS_IN_WORDS}), coordinates or a set",
+        ),
+    ]
 
 
 def swept_options(entry: Entry) -> dict[str, list[float]]:
     """The options for which an entry gives a list of values."""
-    return {name: value for name, value in entry if isinstance(entry, Drawn) and isinstance(value, list)}
+    return {
+        name: value for name, value in entry if isinstance(entry, MethodEntry) and isinstance(value, list)
+    }
 
 
 def expanded(name: str, entry: Entry) -> dict[str, Entry]:
     """An entry with one value for each option, for each combination of its values, by name."""
-    swept, entries = swept_options(entry), {}
+    swept = swept_options(entry)
+    entries = {}
     for values in product(*swept.values()):
         chosen = dict(zip(swept, values, strict=True))
         suffix = "".join(f"-{option}-{value:.12g}" for option, value in chosen.items())

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
+from truemap.contract.check_results import Calibration, Check
 from truemap.contract.errors import InvalidInput, Problem, quoted
-from truemap.contract.findings import Calibration, Check
 from truemap.contract.meshes import Embedding
 from truemap.contract.points import Placement
-from truemap.contract.reports import Report
+from truemap.contract.report_results import Report
 from truemap.contract.schema import Schema, example, part
 
 Kind = Literal["projection", "report", "meshes", "check", "calibration", "placement"]
@@ -40,6 +40,8 @@ class JobProgress(Schema):
     """What it is doing, or that no worker can take it."""
     fraction: float
     """The share done, from 0 to 1."""
+    code: Literal["no_worker"] | None = None
+    """Why the job does not move, for programs. `no_worker` means that no worker serves its queue."""
 
 
 class Job(Schema):

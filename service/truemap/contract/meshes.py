@@ -71,7 +71,7 @@ class Recipe(Schema):
         return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"
 
 
-class Subject(NamedTuple):
+class RenderTarget(NamedTuple):
     """What is rendered: a stored mesh file, or a copy of it with a seeded change."""
 
     source: str

@@ -1,7 +1,8 @@
 """What the service says about itself."""
 
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Literal
 
 from truemap.contract.limits import Limits
@@ -50,4 +51,8 @@ class Info(Schema):
 @cache
 def versions() -> dict[str, str]:
     packages = "truemap numpy scipy numba scikit-learn umap-learn torch trimesh"
-    return {package: version(package) for package in packages.split()}
+    found = {}
+    for package in packages.split():
+        with suppress(PackageNotFoundError):  # as when the computing core runs from a source tree
+            found[package] = version(package)
+    return found

@@ -4,3 +4,5 @@ EXACT_ROWS = 20_000
 """Above this, neighbour scores come from a sample of points, and layouts from an approximate graph."""
 DENSE_ROWS = 16_000
 """Above this, nothing of size n x n is held."""
+BLOCK_BYTES = 0.3e9
+"""What is held in its place, while distances are computed a block at a time."""

@@ -1,1 +1,1 @@
-"""Exact near-duplicate search, and what follows from its pairs."""
+"""Duplicates among vectors: the exact search, and what to keep."""

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.linalg
 
 from truemap.contract.arrays import Floats
-from truemap.space.frame import unit_rows
+from truemap.space.normalization import unit_rows
 from truemap.space.prepared import distinct_rows
 
 MIN_DIMENSIONS = 64

@@ -6,8 +6,7 @@ from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.progress import Progress
 from truemap.duplicates.vectors import Limit, Pairs, Vectors
 from truemap.space.compiled import kernel
-from truemap.space.points import BLOCK_ENTRIES
-from truemap.space.products import product
+from truemap.space.products import BLOCK_ENTRIES, product
 from truemap.tables.pairs import PAIR
 
 
@@ -63,7 +62,8 @@ def weakest_pair(vectors: Vectors, points: Indices, limit: Limit, progress: Prog
         rows *= vectors.to_unit[points, None]
     rows -= rows.mean(axis=0)
     squares = np.einsum("ij,ij->i", rows, rows)
-    step, best = max(1, BLOCK_ENTRIES // 2 // len(rows)), (-1.0, 0, 1)
+    step = max(1, BLOCK_ENTRIES // 2 // len(rows))
+    best = (-1.0, 0, 1)
     for start in range(0, len(rows), step):
         progress("groups", start / len(rows))
         part = slice(start, start + step)
@@ -80,7 +80,8 @@ def _improvements(points: Indices, gaps: Floats, best: Floats) -> Mask:
     before = best[points]
     for offer, point in enumerate(points):
         best[point] = min(best[point], gaps[offer])
-    better, taken = np.zeros(len(points), np.bool_), np.zeros(len(best), np.bool_)
+    better = np.zeros(len(points), np.bool_)
+    taken = np.zeros(len(best), np.bool_)
     for offer, point in enumerate(points):
         if gaps[offer] == best[point] < before[offer] and not taken[point]:
             better[offer] = taken[point] = True
@@ -92,7 +93,8 @@ def _select(earlier: Indices, later: Indices, kept: Mask, parents: Indices) -> N
     for pair in range(len(earlier)):
         if kept[earlier[pair]]:
             kept[later[pair]] = False
-        a, b = _root(parents, earlier[pair]), _root(parents, later[pair])
+        a = _root(parents, earlier[pair])
+        b = _root(parents, later[pair])
         parents[max(a, b)] = min(a, b)
 
 

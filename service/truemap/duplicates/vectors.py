@@ -9,7 +9,7 @@ from numba import prange
 from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.contract.checks import Threshold
+from truemap.contract.check_requests import Threshold
 from truemap.contract.sets import Metric
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.prepared import distinct_rows
@@ -38,8 +38,10 @@ class Vectors:
         """The pairs of our rows `a` and the rows `b` of `other`, or of ours."""
         other = self if other is None else other
         pairs = np.empty(len(a), PAIR)
-        pairs["a"], pairs["b"] = a, b
-        a, b = np.ascontiguousarray(a, np.int32), np.ascontiguousarray(b, np.int32)
+        pairs["a"] = a
+        pairs["b"] = b
+        a = np.ascontiguousarray(a, np.int32)
+        b = np.ascontiguousarray(b, np.int32)
         squared = _squared_distances(self.rows, self.to_unit, other.rows, other.to_unit, a, b)
         pairs["similarity"] = 1 - squared / 2
         if self.metric == "euclidean":
@@ -73,7 +75,8 @@ class Copies:
 
     def weights(self, pairs: Pairs) -> Indices:
         """How many pairs of rows each pair of points stands for."""
-        a, b = self.sizes[pairs["a"]], self.sizes[pairs["b"]]
+        a = self.sizes[pairs["a"]]
+        b = self.sizes[pairs["b"]]
         return np.where(pairs["a"] == pairs["b"], a * (a - 1) // 2, a * b)
 
 
@@ -137,7 +140,10 @@ def _squared_distances(
 ) -> Floats:
     result = np.empty(len(a))
     for p in prange(len(a)):
-        x, x_scale, y, y_scale = left[a[p]], left_scales[a[p]], right[b[p]], right_scales[b[p]]
+        x = left[a[p]]
+        x_scale = left_scales[a[p]]
+        y = right[b[p]]
+        y_scale = right_scales[b[p]]
         total = 0.0
         for axis in range(len(x)):
             total += (x[axis] * x_scale - y[axis] * y_scale) ** 2

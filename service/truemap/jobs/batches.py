@@ -8,11 +8,11 @@ from typing import Any, ClassVar
 from truemap.contract.errors import Problem, TruemapError
 from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema
-from truemap.jobs.queues import MOST_ATTEMPTS, POLL_SECONDS
-from truemap.jobs.task import Attempt
+from truemap.jobs.attempt import MAX_ATTEMPTS, Attempt
 from truemap.storage.database import in_batches
 from truemap.storage.jobs import Run
 
+POLL_SECONDS = 0.25
 MAX_BATCH_SIZE = 256
 BATCHES_PER_JOB = 64
 """Enough to keep many workers busy to the end. Beyond that, larger batches pause the encoder less often."""
@@ -36,7 +36,7 @@ class Batch(Schema):
     work: dict[str, Any]
 
 
-class Outcome(Schema):
+class BatchResult(Schema):
     answers: list[Any] = []  # noqa: RUF012
     error: Problem | None = None
     """What fails the whole job."""
@@ -44,7 +44,7 @@ class Outcome(Schema):
 
 def share(attempt: Attempt, work: MeshWork, progress: Progress) -> list[Any]:
     """Have the work done: here, or by every mesh worker of a cluster."""
-    if attempt.store.roster is None or len(work.items) <= work.min_batch_size:
+    if attempt.store.registry is None or len(work.items) <= work.min_batch_size:
         return work.do(attempt, progress)
     size = min(MAX_BATCH_SIZE, max(work.min_batch_size, math.ceil(len(work.items) / BATCHES_PER_JOB)))
     parts = [work.model_copy(update={"items": list(items)}) for items in in_batches(work.items, size)]
@@ -56,17 +56,17 @@ def share(attempt: Attempt, work: MeshWork, progress: Progress) -> list[Any]:
         progress(work.type, len(answers) / len(ids))
         time.sleep(POLL_SECONDS)
         answers |= {
-            batch_id: _answers_in(text) for batch_id, text in attempt.queues.outcomes(waiting).items()
+            batch_id: _answers_in(text) for batch_id, text in attempt.queues.batch_results(waiting).items()
         }
     return [answer for batch_id in ids for answer in answers[batch_id]]
 
 
 def _answers_in(text: str | None) -> list[Any]:
     if text is None:
-        raise TruemapError(f"Workers died over {MOST_ATTEMPTS} times on one batch of meshes, so it gave up.")
-    outcome = Outcome.model_validate_json(text)
-    if outcome.error:
-        failure = TruemapError(outcome.error.detail)
-        failure.status = outcome.error.status
+        raise TruemapError(f"Workers died over {MAX_ATTEMPTS} times on one batch of meshes, so it gave up.")
+    result = BatchResult.model_validate_json(text)
+    if result.error:
+        failure = TruemapError(result.error.detail)
+        failure.status = result.error.status
         raise failure
-    return outcome.answers
+    return result.answers

@@ -4,117 +4,148 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
 
 from truemap import logs
 from truemap.contract.errors import DiskFull, StorageDown, TruemapError, Unavailable
 from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
-from truemap.jobs.batches import Batch, Outcome
-from truemap.jobs.kinds import AnyMeshWork, AnyTask
+from truemap.jobs.attempt import MAX_ATTEMPTS, Attempt, JobContext
+from truemap.jobs.batches import Batch, BatchResult, MeshWork
 from truemap.jobs.metrics import JobClock
-from truemap.jobs.queues import MOST_ATTEMPTS, Suspended
-from truemap.jobs.task import Attempt, Site
-from truemap.storage.jobs import Run
+from truemap.jobs.queues import Suspended
+from truemap.jobs.task import Task
+from truemap.storage.jobs import JobOrder, Run
 
 T = TypeVar("T")
+Ending = Literal["succeeded", "failed", "cancelled", "interrupted"]
+"""How an attempt ended. One that an outage of the storage interrupted is made again."""
 RETRY_SECONDS = 1.0
-AGAIN = "interrupted"
 
 log = logging.getLogger(__name__)
 
 
+class Parsers(NamedTuple):
+    """They read any kind of task, and of shared work, back from its JSON."""
+
+    task: TypeAdapter[Task]
+    mesh_work: TypeAdapter[MeshWork]
+
+
 class Executor:
-    def __init__(self, site: Site, on_end: Callable[[str], None]) -> None:
-        self._site, self._jobs, self._on_end = site, site.store.jobs, on_end
+    def __init__(self, context: JobContext, parsers: Parsers, on_end: Callable[[str], None]) -> None:
+        self._context = context
+        self._jobs = context.store.jobs
+        self._parsers = parsers
+        self._on_end = on_end
         self._idle = threading.Condition()
-        self.running = 0
+        self.n_running = 0
 
     def run_job(self, job_id: str) -> Queue | None:
-        outcome, queue = AGAIN, None
+        """Returns the job's queue, or None if the job had ended before its turn."""
         with self._working_on(job_id):
-            while outcome == AGAIN and (started := self._persist(lambda: self._jobs.start(job_id))):
-                run, (_, kind, queue, task) = started
-                clock = JobClock(kind)
-                outcome = self._attempt(Attempt(self._site, run, clock), task)
-                seconds = round(clock.stop(outcome), 3)
-                log.info("Job %s", outcome, extra=logs.fields(kind=kind, attempt=run.number, seconds=seconds))
+            granted = self._retry(lambda: self._jobs.granted_to(job_id, self._context.queues.executor_id))
+            if granted:
+                self._run(*granted)
         self._on_end(job_id)
-        return queue
+        return granted[1].queue if granted else None
 
     def run_batch(self, order: str) -> str:
+        """Takes a `Batch` and returns a `BatchResult`, both as JSON."""
         batch = Batch.model_validate_json(order)
         with self._working_on(batch.run.job_id):
-            attempt = Attempt(self._site, batch.run, clock=None)
+            attempt = Attempt(self._context, batch.run, "mesh", clock=None)
             try:
-                if not self._persist(lambda: self._jobs.is_current(batch.run)):
+                if not self._is_current(batch.run):
                     raise Cancelled
-                work = AnyMeshWork.validate_python(batch.work)
+                work = self._parsers.mesh_work.validate_python(batch.work)
                 answers = work.do(attempt, attempt.progress)
             except Exception as error:
-                if self._site.stopping.is_set():
+                if self._context.stopping.is_set():
                     raise Suspended from None
-                return Outcome(error=self._explained(batch.run, error).problem).model_dump_json()
+                return BatchResult(error=self._explained(batch.run, error).problem).model_dump_json()
             log.info("Batch done", extra=logs.fields(work=work.type, items=len(answers)))
-            return Outcome(answers=answers).model_dump_json()
+            return BatchResult(answers=answers).model_dump_json()
 
     def wait_until_idle(self, seconds: float) -> None:
         with self._idle:
-            self._idle.wait_for(lambda: not self.running, seconds)
+            self._idle.wait_for(lambda: not self.n_running, seconds)
 
-    def _attempt(self, attempt: Attempt, task: str) -> str:
-        """Returns how it ended."""
-        run = attempt.run
-        try:
-            if run.number > MOST_ATTEMPTS:
-                raise TruemapError(
-                    f"The service died {MOST_ATTEMPTS} times while running this job, so it gave up."
-                )
-            AnyTask.validate_json(task).run(attempt)
-        except Exception as error:
-            if self._site.stopping.is_set():
-                self._persist(lambda: self._jobs.requeue(run))
+    def _run(self, run: Run, job: JobOrder) -> None:
+        for tries_left in reversed(range(MAX_ATTEMPTS)):
+            clock = JobClock(job.kind)
+            attempt = Attempt(self._context, run, job.queue, clock)
+            try:
+                self._compute_and_publish(attempt, job)
+                ending: Ending = "succeeded"
+            except Exception as error:
+                ending = self._record_failure(run, job, error, may_try_again=tries_left > 0)
+            seconds = round(clock.stop(ending), 3)
+            log.info("Job %s", ending, extra=logs.fields(kind=job.kind, attempt=run.number, seconds=seconds))
+            if ending != "interrupted":
+                return
+
+    def _compute_and_publish(self, attempt: Attempt, job: JobOrder) -> None:
+        if attempt.run.number > MAX_ATTEMPTS:
+            raise TruemapError(
+                f"The service died {MAX_ATTEMPTS} times while running this job, so it gave up."
+            )
+        self._jobs.advance(attempt.run, "starting", 0.0)
+        task = self._parsers.task.validate_json(job.task)
+        finished = task.run(attempt)
+        with attempt.publishing(), finished as publication:
+            self._jobs.succeed(job.id, publication.outputs, task.kept_blobs(), publication.write)
+
+    def _record_failure(self, run: Run, job: JobOrder, error: Exception, may_try_again: bool) -> Ending:
+        if self._context.stopping.is_set():
+            if self._is_current(run):
+                self._context.queues.put_back(job.id, job.queue)
                 log.info("Job put back in its queue")
-                raise Suspended from None
-            if isinstance(error, StorageDown) and run.number < MOST_ATTEMPTS:
-                self._persist(self._site.store.probe)
-                if self._persist(lambda: self._jobs.is_current(run)):
-                    return AGAIN
-            problem = self._explained(run, error).problem
-            failed = self._persist(lambda: self._jobs.fail(run, problem))
-            self._persist(lambda: self._jobs.tidy(run.job_id))
-            if failed:
-                log.warning(problem.detail)
-            return "failed" if failed else "cancelled"
-        return "succeeded"
+            raise Suspended from None
+        if isinstance(error, StorageDown) and may_try_again:
+            self._retry(self._context.store.probe)
+            if self._is_current(run):
+                return "interrupted"
+        problem = self._explained(run, error).problem
+        has_failed = self._retry(lambda: self._jobs.fail(run, problem))
+        self._retry(lambda: self._jobs.release_if_stopped(job.id))
+        if not has_failed:
+            return "cancelled"
+        log.warning(problem.detail)
+        return "failed"
 
     def _explained(self, run: Run, error: Exception) -> TruemapError:
         explained = error if isinstance(error, TruemapError) else TruemapError.unexpected(error)
         # A stopped job loses its inputs at once, so its errors mean nothing.
-        if explained.status == 500 and self._persist(lambda: self._jobs.is_current(run)):
+        if explained.status == 500 and self._is_current(run):
             log.error("Unexpected error", exc_info=error)
         return explained
 
-    def _persist(self, record: Callable[[], T]) -> T:
+    def _is_current(self, run: Run) -> bool:
+        return self._retry(lambda: self._jobs.is_current(run))
+
+    def _retry(self, use_storage: Callable[[], T]) -> T:
         """Wait for the storage. A job whose end went unrecorded would seem to run for ever."""
         while True:
             try:
-                return record()
+                return use_storage()
             except (Unavailable, DiskFull) as error:
                 log.warning("Waiting for the storage: %s", error)
-                if self._site.stopping.wait(RETRY_SECONDS):
+                if self._context.stopping.wait(RETRY_SECONDS):
                     raise Suspended from None
 
     @contextmanager
     def _working_on(self, job_id: str) -> Iterator[None]:
         logs.about(job_id=job_id)
         with self._idle:
-            if self._site.stopping.is_set():
+            if self._context.stopping.is_set():
                 raise Suspended
-            self.running += 1
+            self.n_running += 1
         try:
             yield
         finally:
             with self._idle:
-                self.running -= 1
+                self.n_running -= 1
                 self._idle.notify_all()

@@ -5,23 +5,22 @@ from typing import IO
 
 from truemap.contract.errors import DiskFull, Unavailable
 from truemap.storage.blobs import new_key
-from truemap.storage.catalog import StoredSet
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.segments import Snapshot
+from truemap.storage.set_records import StoredSet
 from truemap.storage.store import Store
 from truemap.tables.bundle import pack_table
 from truemap.tables.table import Upload
 
 
 class Inputs:
-    def __init__(self, store: Store, memory_bytes: float) -> None:
-        self.memory_bytes = memory_bytes
+    def __init__(self, store: Store) -> None:
         self.store = store
         self.job_id = new_job_id()
         self.keys: list[str] = []
 
     def pin(self, name: str, needs_vectors: bool = True) -> StoredSet:
-        stored = self.store.catalog.pin(name, self.job_id)
+        stored = self.store.set_records.pin(name, self.job_id)
         if needs_vectors:
             stored.require_vectors()
         return stored
@@ -36,7 +35,8 @@ class Inputs:
         return self.keys[-1]
 
     def add_rows(self, upload: Upload) -> Snapshot:
-        table, metric = upload.table, upload.metric_or_default
+        table = upload.table
+        metric = upload.metric_or_default
         table.check_metric(metric)
         segments = [self.add_file(pack_table(table))]
         return Snapshot(
@@ -55,5 +55,5 @@ class Inputs:
     def discard(self) -> None:
         """For a job that was not accepted. One whose acceptance went unconfirmed keeps its inputs."""
         with suppress(Unavailable, DiskFull):  # a sweep finds what this leaves
-            self.store.jobs.tidy(self.job_id)
+            self.store.jobs.release_if_stopped(self.job_id)
             self.store.collector.collect(self.keys)

@@ -18,13 +18,15 @@ class JobClock:
     """Times one run. A compute process reports ten times a second, so shorter stages go unseen."""
 
     def __init__(self, kind: str) -> None:
-        self._kind, self._stage = kind, "starting"
+        self._kind = kind
+        self._stage = "starting"
         self._began = self._since = time.monotonic()
 
     def enter(self, stage: str) -> None:
         now = time.monotonic()
         STAGE_SECONDS.labels(self._kind, self._stage).inc(now - self._since)
-        self._stage, self._since = stage, now
+        self._stage = stage
+        self._since = now
 
     def stop(self, outcome: str) -> float:
         """Returns the seconds in all."""

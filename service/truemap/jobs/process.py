@@ -9,15 +9,16 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from pkgutil import resolve_name
+from typing import Any, TypeVar
 
 from truemap import logs
 from truemap.contract.errors import TruemapError, Unavailable
 from truemap.contract.progress import Cancelled, Progress, silent
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 TICK_SECONDS = 0.1
@@ -37,6 +38,11 @@ class Closed(Unavailable):
         return "The service is stopping. Try again."
 
 
+def by_name(function: str, *args: Any) -> Callable[..., Any]:
+    """Like `partial`, for a "module:function" that is too heavy for the calling process to import."""
+    return partial(_call_by_name, function, *args)
+
+
 class Pool:
     """Each process starts when it is first needed, and runs one call at a time."""
 
@@ -44,7 +50,9 @@ class Pool:
         self, size: int, threads: int, niceness: int = 0, on_loss: Callable[[], None] = lambda: None
     ) -> None:
         self.size = size
-        self._settings, self._on_loss, self._closed = (threads, niceness), on_loss, False
+        self._settings = (threads, niceness)
+        self._on_loss = on_loss
+        self._closed = False
         self._processes = [_Process(threads, niceness) for _ in range(size)]
         self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
         for process in self._processes:
@@ -52,46 +60,37 @@ class Pool:
         self._successors: queue.SimpleQueue[_Process] = queue.SimpleQueue()
         self._swapping = threading.Lock()
 
-    def call(self, function: Callable[Concatenate[Progress, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return self.watch(silent, function, *args, **kwargs)
+    def call(self, work: Callable[[], T], on_tick: Progress = silent) -> T:
+        """Run work that reports no progress. It must pickle, as a `partial` of a module's function does."""
+        return self.watch(on_tick, partial(_without_progress, work))
 
-    def watch(
-        self,
-        progress: Progress,
-        function: Callable[Concatenate[Progress, P], T],
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> T:
-        """Run a module-level function. `progress` is called at every tick, and stops the call by raising."""
+    def watch(self, progress: Progress, work: Callable[[Progress], T]) -> T:
+        """`progress` hears the work's latest report at every tick, and stops the work by raising."""
         process = self._take(progress)
         try:
-            return process.call(progress, (function, args, kwargs))
+            return process.call(progress, work)
         finally:
-            lost = process.is_lost()
+            is_lost = process.is_lost()
             self._idle.put(process)
             self._swap()
-            if lost:
+            if is_lost:
                 self._on_loss()
 
-    def renew(
-        self, function: Callable[Concatenate[Progress, P], object], *args: P.args, **kwargs: P.kwargs
-    ) -> None:
-        """Prepare a new process with this call, to take the place of the next idle one. No call waits."""
+    def renew(self, prepare: Callable[[], object]) -> None:
+        """Prepare a new process, to take the place of the next idle one. No call waits for it."""
         fresh = self._spare()
         try:
-            fresh.call(silent, (function, args, kwargs))
+            fresh.call(silent, partial(_without_progress, prepare))
         except TruemapError:
             fresh.close()
             raise
         self._successors.put(fresh)
         self._swap()
 
-    def call_apart(
-        self, function: Callable[Concatenate[Progress, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """Run a call in a process of its own, which ends with it."""
+    def call_apart(self, work: Callable[[], T]) -> T:
+        """Run work in a process of its own, which ends with it."""
         with closing(self._spare()) as process:
-            return process.call(silent, (function, args, kwargs))
+            return process.call(silent, partial(_without_progress, work))
 
     def close(self) -> None:
         self._closed = True
@@ -128,12 +127,12 @@ class _Process:
         self._closed = False
         self._lock = threading.Lock()
 
-    def call(self, progress: Progress, request: tuple[Any, ...]) -> Any:
+    def call(self, progress: Progress, work: Callable[[Progress], T]) -> T:
         pipe = self._connect()
         self._cancelled.value = 0
         latest = ("starting", 0.0)
         try:
-            pipe.send(request)
+            pipe.send(work)
             while True:
                 if pipe.poll(TICK_SECONDS):
                     kind, value = pipe.recv()
@@ -192,6 +191,14 @@ class _Process:
         self._child.join()
 
 
+def _call_by_name(function: str, *args: Any) -> Any:
+    return resolve_name(function)(*args)
+
+
+def _without_progress(work: Callable[[], T], progress: Progress) -> T:
+    return work()
+
+
 def _cause_of(exit_code: int | None) -> str:
     if exit_code == -signal.SIGKILL:
         return "The compute process was killed, most likely for lack of memory."
@@ -206,8 +213,8 @@ def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> Non
         Path("/proc/self/oom_score_adj").write_text("1000")
     for number in (signal.SIGINT, signal.SIGTERM):  # the parent decides when to stop
         signal.signal(number, signal.SIG_IGN)
-    for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ[variable] = str(threads)
+    os.environ["NUMBA_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = str(threads)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # our kernels call it from their own threads
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     last_sent = 0.0
 
@@ -221,12 +228,12 @@ def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> Non
 
     while True:
         try:
-            function, args, kwargs = pipe.recv()
+            work = pipe.recv()
         except EOFError:
             return
         last_sent = time.monotonic()
         try:
-            pipe.send(("result", function(progress, *args, **kwargs)))
+            pipe.send(("result", work(progress)))
         except (TruemapError, Cancelled) as error:
             pipe.send(("error", error))
         except Exception as error:  # sent as text, since unpickling it could import a heavy library

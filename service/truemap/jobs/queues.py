@@ -1,4 +1,4 @@
-"""The durable queues. This is all that knows of DBOS, of which there can be one in a process."""
+"""The durable queues, which are DBOS's. There can be one DBOS in a process."""
 
 import threading
 from collections.abc import Callable, Collection, Sequence
@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, error
 
 from truemap.contract.jobs import QUEUES, Queue
+from truemap.jobs.attempt import MAX_ATTEMPTS
 from truemap.storage.database import Database
 
 APPLICATION_VERSION = "1"
@@ -17,7 +18,6 @@ APPLICATION_VERSION = "1"
 BATCHES = "mesh-batches"
 """Apart from `mesh`, so that a job that waits for its batches never has their place."""
 POLL_SECONDS = 0.25
-MOST_ATTEMPTS = 3
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 KEPT_AFTER_ENDING = timedelta(minutes=5)
 
@@ -28,7 +28,13 @@ class Suspended(BaseException):
 
 class Queues:
     def __init__(self, database: Database, executor_id: str, served: Collection[Queue]) -> None:
-        self.executor_id, self._database = executor_id, database
+        self.executor_id = executor_id
+        self._database = database
+        self._url = database.engine.url.render_as_string()  # without its password, and only for show
+        self._serializer = DBOSPortableJSONSerializer()
+        self._client = DBOSClient(
+            system_database_url=self._url, system_database_engine=database.engine, serializer=self._serializer
+        )
         self._served: list[str] = [*served, BATCHES] if "mesh" in served else [*served]
 
     def open(self, run_job: Callable[[str], Queue | None], run_batch: Callable[[str], str]) -> None:
@@ -36,17 +42,15 @@ class Queues:
 
         `run_job` returns the job's queue, or None if the job had ended before its turn.
         """
-        engine, serializer = self._database.engine, DBOSPortableJSONSerializer()
-        url = engine.url.render_as_string()  # without its password, and only for show
         DBOS(
             config={
                 "name": "truemap",
                 "application_version": APPLICATION_VERSION,
                 "executor_id": self.executor_id,
-                "system_database_url": url,
-                "system_database_engine": engine,
+                "system_database_url": self._url,
+                "system_database_engine": self._database.engine,
                 "use_listen_notify": False,
-                "serializer": serializer,
+                "serializer": self._serializer,
                 "log_level": "WARNING",
             }
         )
@@ -59,21 +63,18 @@ class Queues:
         def encode(order: str) -> str:
             return run_batch(order)
 
-        # The executor counts a job's attempts itself, so that it can say why it gave up.
+        # The executor applies the limit to DBOS's count, so that the job can say why it failed.
         @DBOS.workflow(name="job", max_recovery_attempts=None)
         def job(job_id: str) -> None:
             queue = attempt(job_id)
             self._wake_soon([queue] if queue else QUEUES)
 
-        @DBOS.workflow(name="batch", max_recovery_attempts=MOST_ATTEMPTS)
+        @DBOS.workflow(name="batch", max_recovery_attempts=MAX_ATTEMPTS)
         def batch(order: str) -> str:
-            outcome = encode(order)
+            result = encode(order)
             self._wake_soon([BATCHES])
-            return outcome
+            return result
 
-        self._client = DBOSClient(
-            system_database_url=url, system_database_engine=engine, serializer=serializer
-        )
         DBOS.listen_queues(self._served)
         DBOS.launch()
         for queue in (*QUEUES, BATCHES):
@@ -86,6 +87,10 @@ class Queues:
     def add_job(self, connection: sa.Connection, queue: Queue, job_id: str) -> None:
         self._client.enqueue_in_transaction(connection, _options("job", queue, job_id), job_id)
 
+    def put_back(self, job_id: str, queue: Queue) -> None:
+        """For a job that an orderly stop interrupted. DBOS then counts its attempts afresh."""
+        self._client.resume_workflow(job_id, queue_name=queue)
+
     def add_batches(self, orders: Sequence[str]) -> list[str]:
         """Returns their ids."""
         ids = [uuid4().hex for _ in orders]
@@ -95,7 +100,7 @@ class Queues:
         self.wake(BATCHES)
         return ids
 
-    def outcomes(self, ids: Collection[str]) -> dict[str, str | None]:
+    def batch_results(self, ids: Collection[str]) -> dict[str, str | None]:
         """Those of these batches that have ended, with None for one that was lost or given up."""
         found = self._client.list_workflows(workflow_ids=list(ids), load_input=False)
         lost = dict.fromkeys(set(ids).difference(each.workflow_id for each in found))
@@ -115,14 +120,13 @@ class Queues:
         """Put these executors' work into its queues again."""
         DBOS.recover_workflows(list(executor_ids))
 
-    def prune(self, before_forgetting: Callable[[list[str]], None]) -> None:
+    def prune(self) -> None:
         """Delete DBOS's records of what it has run."""
         before = (datetime.now(UTC) - KEPT_AFTER_ENDING).isoformat()
         while ended := self._client.list_workflows(
             status=ENDED, completed_before=before, limit=500, load_input=False, load_output=False
         ):
-            before_forgetting(ids := [each.workflow_id for each in ended])
-            self._client.delete_workflows(ids)
+            self._client.delete_workflows([each.workflow_id for each in ended])
 
     def _wake_soon(self, queues: Sequence[str]) -> None:
         """A workflow's place is free only once DBOS has recorded its end, and DBOS does not look then."""

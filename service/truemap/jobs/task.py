@@ -1,88 +1,69 @@
-"""What a job is to do, and one attempt at doing it."""
+"""What a kind of job declares. The runner and the executor do the rest."""
 
-import threading
-import time
 from abc import abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import NamedTuple
 
-from truemap.contract.errors import DiskFull, Unavailable
-from truemap.contract.jobs import Queue
-from truemap.contract.progress import Cancelled
+import sqlalchemy as sa
+
+from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema
-from truemap.jobs.metrics import JobClock
-from truemap.jobs.queues import Queues
-from truemap.jobs.workers import Workers
-from truemap.storage.jobs import Run
-from truemap.storage.store import Store
+from truemap.jobs.attempt import Attempt
+from truemap.storage.blobs import Blobs
 
-SECONDS_BETWEEN_RECORDS = 0.25
-
-
-@dataclass(frozen=True)
-class Site:
-    """What the jobs of one process work with."""
-
-    store: Store
-    workers: Workers
-    queues: Queues
-    stopping: threading.Event
+Outputs = dict[str, bytes]
+"""A job's files, by name."""
+IDLE_BYTES = 0.5e9
+"""What a compute process holds before it starts on a job."""
 
 
-class Attempt:
-    """One run of a job. A job runs again after a crash, so all that it does must be safe to repeat."""
+class Publication(NamedTuple):
+    outputs: Outputs
+    write: Callable[[sa.Connection], list[str]] | None = None
+    """Changes a set in the transaction that ends the job, and returns the blobs that it lets go of."""
 
-    def __init__(self, site: Site, run: Run, clock: JobClock | None) -> None:
-        """Without a clock it only helps another worker with its run, and records no progress."""
-        self.run, self.job_id = run, run.job_id
-        self.store, self.workers, self.queues = site.store, site.workers, site.queues
-        self._stopping, self._clock = site.stopping, clock
-        self._recorded_at = time.monotonic()
-        self._fraction = 0.0
-        self._current = True
 
-    def progress(self, stage: str, fraction: float) -> None:
-        """The database tells of a cancellation, since that may come from any replica."""
-        self._fraction = max(self._fraction, fraction)
-        if self._clock:
-            self._clock.enter(stage)
-        if time.monotonic() - self._recorded_at > SECONDS_BETWEEN_RECORDS:
-            with suppress(Unavailable, DiskFull):  # the work goes on, as the storage may be back by its end
-                self._current = self._record(stage)
-            self._recorded_at = time.monotonic()
-        if self.is_over:
-            raise Cancelled
+Finished = AbstractContextManager[Publication]
+"""The executor enters it to publish, so that it can lock a set for just that long."""
 
-    @property
-    def is_over(self) -> bool:
-        """As far as the last report of progress showed."""
-        return self._stopping.is_set() or not self._current
 
-    @contextmanager
-    def publishing(self) -> Iterator[None]:
-        """The point of no return: a cancellation or a takeover comes wholly before this block or after."""
-        with self.store.jobs.locked(self.job_id):
-            if not self.store.jobs.is_current(self.run):
-                raise Cancelled
-            if self._clock:
-                self._clock.enter("publishing")
-            yield
+class Needs(NamedTuple):
+    """Rough guesses, from which the runner picks a queue, or refuses a job that cannot fit."""
 
-    def _record(self, stage: str) -> bool:
-        jobs = self.store.jobs
-        return (
-            jobs.advance(self.run, stage, round(self._fraction, 4))
-            if self._clock
-            else jobs.is_current(self.run)
-        )
+    memory_bytes: float
+    seconds: float
+    """On two cores."""
+    reads_meshes: bool = False
+
+
+MESH_NEEDS = Needs(memory_bytes=0, seconds=0, reads_meshes=True)
+"""Meshes pass through one at a time, each within its own limits."""
 
 
 class Task(Schema):
-    """A job's inputs, fixed when it is accepted and stored as JSON."""
-
-    queue: Queue
+    """A job's inputs. A class method, `plan`, fixes them when the job is accepted, and they are stored."""
 
     @abstractmethod
-    def run(self, attempt: Attempt) -> None:
-        """Do the work, and publish it through `JobStore.succeed`."""
+    def needs(self) -> Needs: ...
+
+    @abstractmethod
+    def run(self, attempt: Attempt) -> Finished:
+        """Do the work, from the service's process. Anything heavy goes to `attempt.pools`."""
+
+    def kept_blobs(self) -> Sequence[str]:
+        """The inputs that the finished job still needs, as for its page."""
+        return []
+
+
+class ComputeTask(Task):
+    """A task whose work is one call in a compute process."""
+
+    @abstractmethod
+    def compute(self, blobs: Blobs, job_id: str, progress: Progress) -> Outputs:
+        """The API process imports every task, so this imports the heavy modules itself."""
+
+    def run(self, attempt: Attempt) -> Finished:
+        work = partial(self.compute, attempt.store.blobs, attempt.job_id)
+        return nullcontext(Publication(attempt.pool.watch(attempt.progress, work)))

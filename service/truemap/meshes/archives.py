@@ -16,7 +16,7 @@ from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.limits import LIMITS
 from truemap.contract.progress import Progress, silent
 from truemap.meshes import zips
-from truemap.meshes.checks import check_byte_count
+from truemap.meshes.limits import check_byte_count
 from truemap.meshes.side_files import NAMING, SideFiles, folded, named_files
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")

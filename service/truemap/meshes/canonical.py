@@ -71,7 +71,8 @@ def canonical_rotation(mesh: Mesh) -> Floats:
 
 def candidates(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
     """(6, 3, 3) rotations, (6, cues) their cues, and (6,) what settles a tie between mirror images."""
-    surface, hull = Surface.of(mesh), Surface.of(convex_hull(mesh))
+    surface = Surface.of(mesh)
+    hull = Surface.of(convex_hull(mesh))
     frames = TURNS @ natural_axes(surface, hull)
     cues = [_cues(surface, hull, frame) for frame in frames]
     return frames, np.array(cues), np.array([_handedness(surface, frame) for frame in frames])
@@ -82,7 +83,8 @@ def _cues(surface: Surface, hull: Surface, frame: Floats) -> Cues:
     outline = hull.mesh.vertices @ frame.T
     *widths, height = np.ptp(outline, axis=0) + THIN
     levels = outline[:, 2].min() + height * BAND_TOPS
-    cosines, hull_cosines = surface.normals @ up, hull.normals @ up
+    cosines = surface.normals @ up
+    hull_cosines = hull.normals @ up
 
     footprint = hull.shares @ np.abs(hull_cosines) / 2
     resting = hull.shares_below(up, levels[:1])[0] @ np.exp(300 * (hull_cosines**2 - 1))

@@ -18,7 +18,8 @@ log = logging.getLogger(__name__)
 class Inference:
     def __init__(self, weights: Weights, device: str, dtype: torch.dtype) -> None:
         self._network = Dinov2(weights, device, dtype)
-        self._device, self._dtype = device, dtype
+        self._device = device
+        self._dtype = dtype
         self._dim = weights["embeddings.cls_token"].shape[-1]
         # Kernels round differently for other shapes, so the CPU takes one mesh at a time.
         self.batch_size = MESHES_PER_GPU_BATCH if device == "cuda" else 1
@@ -32,7 +33,8 @@ class Inference:
 
         Raises MemoryError if one mesh does not fit, and FloatingPointError if a row is not finite.
         """
-        vectors, done = np.empty((len(views), self._dim), np.float32), 0
+        vectors = np.empty((len(views), self._dim), np.float32)
+        done = 0
         while len(batch := views[done : done + self.batch_size]):
             try:
                 vectors[done : done + len(batch)] = self._means(batch)

@@ -11,7 +11,7 @@ from truemap.meshes.mesh import Mesh
 from truemap.meshes.open3d_loader import load_open3d
 
 # Lengths are shares of the mesh's radius.
-LARGEST_RESCALING = 100.0
+MAX_RESCALING = 100.0
 ROUNDING_STEP = 0.001
 """The coarsest that four significant digits can be."""
 NOISE_DEVIATION = 0.002
@@ -30,7 +30,7 @@ def _rotated(mesh: Mesh, random: Generator) -> Mesh:
 
 
 def _rescaled(mesh: Mesh, random: Generator) -> Mesh:
-    return Mesh(mesh.vertices * LARGEST_RESCALING ** random.uniform(-1, 1), mesh.faces)
+    return Mesh(mesh.vertices * MAX_RESCALING ** random.uniform(-1, 1), mesh.faces)
 
 
 def _rounded(mesh: Mesh, random: Generator) -> Mesh:

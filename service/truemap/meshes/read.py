@@ -8,7 +8,6 @@ import numpy as np
 
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes.archives import is_archive
-from truemap.meshes.checks import check_byte_count
 from truemap.meshes.formats.dae import read_dae
 from truemap.meshes.formats.draco import read_draco
 from truemap.meshes.formats.gltf import read_gltf
@@ -17,6 +16,7 @@ from truemap.meshes.formats.off import read_off
 from truemap.meshes.formats.ply import read_ply
 from truemap.meshes.formats.stl import read_stl
 from truemap.meshes.formats.three_mf import read_3mf
+from truemap.meshes.limits import check_byte_count
 from truemap.meshes.mesh import Mesh, area_vectors, lengths
 
 READERS = {
@@ -38,7 +38,7 @@ IMPOSTORS = {
     ),
     "a Git LFS pointer, not a mesh": re.compile(rb"version \S*git-lfs"),
 }
-LEAST_AREA = 1e-12
+MIN_AREA = 1e-12
 """Within the unit sphere. Anything less is the rounding error of points on a line."""
 
 
@@ -61,7 +61,7 @@ def read_mesh(name: str, data: bytes) -> Mesh:
         raise InvalidInput(f"The file has no faces: {content}. Send a surface.")
     mesh = mesh.compacted()
     areas = (lengths(area_vectors(corners)).sum() for _, corners in mesh.fitted().blocks())
-    if not any(area >= LEAST_AREA for area in accumulate(areas)):
+    if not any(area >= MIN_AREA for area in accumulate(areas)):
         raise InvalidInput("The mesh has no area: every face is a line or a point. Send a surface.")
     return mesh
 

@@ -44,7 +44,9 @@ def render_views(mesh: Mesh) -> Pixels:
 def _cameras() -> Floats:
     """(8, 3, 3) each camera's right, up and back directions."""
     azimuths = 2 * np.pi * np.arange(VIEWS) / VIEWS
-    cos, sin, ones = np.cos(azimuths), np.sin(azimuths), np.ones(VIEWS)
+    cos = np.cos(azimuths)
+    sin = np.sin(azimuths)
+    ones = np.ones(VIEWS)
     back = np.column_stack([cos * np.cos(ELEVATION), sin * np.cos(ELEVATION), ones * np.sin(ELEVATION)])
     right = np.column_stack([-sin, cos, 0 * ones])
     return np.stack([right, np.cross(back, right), back], axis=1)

@@ -33,14 +33,18 @@ class Surface:
 
     @classmethod
     def of(cls, mesh: Mesh) -> "Surface":
-        normals, areas, moment = np.empty(mesh.faces.shape), np.empty(len(mesh.faces)), np.zeros(3)
+        normals = np.empty(mesh.faces.shape)
+        areas = np.empty(len(mesh.faces))
+        moment = np.zeros(3)
         for rows, corners in mesh.blocks():
             vectors = area_vectors(corners)
             areas[rows] = lengths(vectors)
             normals[rows] = vectors / np.where(areas[rows] > 0, areas[rows], 1)[:, None]
             moment += (corners @ areas[rows]).mean(axis=1)
-        shares, centroid = areas / (areas.sum() or 1.0), moment / (areas.sum() or 1.0)
-        second, third = np.zeros((3, 3)), np.zeros((3, 3, 3))
+        shares = areas / (areas.sum() or 1.0)
+        centroid = moment / (areas.sum() or 1.0)
+        second = np.zeros((3, 3))
+        third = np.zeros((3, 3, 3))
         for rows, corners in mesh.blocks():
             points = (CUBATURE_POINTS @ corners).reshape(3, -1) - centroid[:, None]
             weighted = points * np.outer(CUBATURE_WEIGHTS, shares[rows]).ravel()
@@ -55,7 +59,8 @@ class Surface:
         covered = np.maximum(np.maximum(a, b), c) <= levels[:, None]
         below = self.shares * reached
         which, cut = np.divmod(np.flatnonzero(reached & ~covered), len(a))
-        (low, middle, high), level = np.sort(heights[:, cut], axis=0), levels[which]
+        (low, middle, high) = np.sort(heights[:, cut], axis=0)
+        level = levels[which]
         with np.errstate(divide="ignore", invalid="ignore"):
             lower_tip = (level - low) ** 2 / ((middle - low) * (high - low))
             upper_tip = (high - level) ** 2 / ((high - middle) * (high - low))

@@ -9,7 +9,8 @@ from typing import Any, BinaryIO
 from truemap.contract.errors import InvalidInput
 from truemap.contract.limits import LIMITS
 
-ENCRYPTED, UTF8_NAME = 0x1, 0x800
+ENCRYPTED = 0x1
+UTF8_NAME = 0x800
 DIRECTORY_BYTES_PER_ENTRY = 512
 
 

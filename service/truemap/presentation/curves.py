@@ -3,9 +3,9 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from truemap.analysis.details import Details
-from truemap.contract.reports import Report
+from truemap.contract.report_results import Report
 from truemap.presentation import legends, style
+from truemap.reports.arrays import ReportArrays
 
 MEASURES = {
     "trustworthiness": "are the drawn neighbours true ones?",
@@ -13,18 +13,19 @@ MEASURES = {
 }
 
 
-def scores(report: Report, details: Details) -> Figure:
+def scores(report: Report, arrays: ReportArrays) -> Figure:
     """Trustworthiness and continuity against k."""
     figure, grid = style.panels(2, 2, 4.0, 3.4, margin=1.1)
     grid[1].sharey(grid[0])
     for axes, (measure, question) in zip(grid, MEASURES.items(), strict=True):
         for index, projection in enumerate(report.projections):
-            by_k = getattr(projection.scores, measure)
+            sizes = projection.scores.sizes
+            values = [projection.scores.estimate(measure, k).value for k in sizes]
             look = style.mark(index)
             look["marker"] = legends.MARKERS[index % len(legends.MARKERS)]
-            axes.plot(list(by_k), np.array(list(by_k.values()), float), markersize=5, linewidth=1.5, **look)
+            axes.plot(sizes, np.array(values, float), markersize=5, linewidth=1.5, **look)
         axes.set_xscale("log")
-        axes.set_xticks(list(by_k), [str(k) for k in by_k])
+        axes.set_xticks(sizes, [str(k) for k in sizes])
         axes.minorticks_off()
         axes.set_xlabel("neighbourhood size k")
         axes.grid(axis="y", color="#EEEEEE")
@@ -35,32 +36,32 @@ def scores(report: Report, details: Details) -> Figure:
     return figure
 
 
-def distances(report: Report, details: Details) -> Figure:
+def distances(report: Report, arrays: ReportArrays) -> Figure:
     """Drawn against original distance, for a sample of pairs."""
     figure, grid = style.panels(len(report.projections), 2, 4.0, 3.5)
     for index, (axes, projection) in enumerate(zip(grid, report.projections, strict=True)):
-        drawn, found = details.layout(projection.name)["pair_distances"], projection.scores
+        drawn = arrays.layout(projection.name)["pair_distances"]
         axes.scatter(
-            details.pair_distances, drawn, s=8, linewidths=0, alpha=0.5, color=style.mark(index)["color"]
+            arrays.pair_distances, drawn, s=8, linewidths=0, alpha=0.5, color=style.mark(index)["color"]
         )
         if legends.keeps_units(projection):
-            reach = details.pair_distances.max(initial=0)
+            reach = arrays.pair_distances.max(initial=0)
             axes.plot(
                 [0, reach], [0, reach], "--", color=style.NOTE_COLOUR, linewidth=0.8, label="drawn as it is"
             )
             axes.legend(loc="upper left", fontsize=8)
         axes.set(
-            xlabel=f"distance in {report.dim}-D ({len(drawn):,} of {found.pairs:,} pairs)",
+            xlabel=f"distance in {report.dim}-D ({len(drawn):,} of {projection.scores.pairs:,} pairs)",
             ylabel="drawn distance",
             xlim=(0, None),
             ylim=(0, None),
         )
-        note = f"Spearman {legends.number(found.spearman)} · Pearson {legends.number(found.pearson)}"
+        note = legends.score_line(projection.scores, "spearman", "pearson")
         style.heading(axes, legends.title_of(projection), note)
     return figure
 
 
-def stress(report: Report, details: Details) -> Figure:
+def stress(report: Report, arrays: ReportArrays) -> Figure:
     """Sammon's stress by iteration."""
     curves = [(each, each.stress_by_iteration) for each in report.projections if each.stress_by_iteration]
     figure, grid = style.panels(len(curves), 2, 5.0, 3.4)

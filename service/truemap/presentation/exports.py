@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from truemap.analysis.details import Details
+from truemap.reports.arrays import ReportArrays
 from truemap.tables.writing import Columns, as_csv, as_npz, as_parquet
 
 ExportFormat = Literal["npz", "csv", "parquet"]
@@ -15,31 +15,32 @@ MEDIA_TYPES = {
 }
 
 
-def export_layout(details: Details, name: str, file_format: ExportFormat) -> bytes:
-    coordinates, scores = details.layout(name)["coordinates"], details.point_scores(name)
+def export_layout(arrays: ReportArrays, name: str, file_format: ExportFormat) -> bytes:
+    coordinates = arrays.layout(name)["coordinates"]
+    scores = arrays.point_scores(name)
     if file_format == "npz":
-        return as_npz({"ids": details.ids, "labels": details.labels, "coordinates": coordinates, **scores})
+        return as_npz({"ids": arrays.ids, "labels": arrays.labels, "coordinates": coordinates, **scores})
     width = coordinates.shape[1]
     axes = list("xyz"[:width]) if width <= 3 else [f"x{axis}" for axis in range(width)]
     columns: Columns = {
-        "id": details.ids,
-        "label": details.labels,
+        "id": arrays.ids,
+        "label": arrays.labels,
         **dict(zip(axes, coordinates.T, strict=True)),
         **scores,
     }
     return as_csv(columns) if file_format == "csv" else as_parquet(columns)
 
 
-def export_pairs(details: Details) -> bytes:
+def export_pairs(arrays: ReportArrays) -> bytes:
     """`drawn` is (layouts, pairs), in the order of `layouts`."""
-    first, second = ([details.ids[row] for row in rows] for rows in details.pair_rows.T)
-    drawn = np.stack([layout["pair_distances"] for layout in details.layouts.values()])
+    first, second = ([arrays.ids[row] for row in rows] for rows in arrays.pair_rows.T)
+    drawn = np.stack([layout["pair_distances"] for layout in arrays.layouts.values()])
     return as_npz(
         {
             "a": first,
             "b": second,
-            "original": details.pair_distances,
-            "layouts": list(details.layouts),
+            "original": arrays.pair_distances,
+            "layouts": list(arrays.layouts),
             "drawn": drawn,
         }
     )

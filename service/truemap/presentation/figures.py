@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from matplotlib.figure import Figure
 
-from truemap.analysis.details import Details
 from truemap.contract.errors import NotFound
-from truemap.contract.reports import FigureFormat, FigureName, Report
+from truemap.contract.report_results import FigureFormat, FigureName, Report
 from truemap.presentation import curves, scatters, style
+from truemap.reports.arrays import ReportArrays
 
-FIGURES: dict[FigureName, Callable[[Report, Details], Figure]] = {
+FIGURES: dict[FigureName, Callable[[Report, ReportArrays], Figure]] = {
     "layouts": scatters.layouts,
     "focus": scatters.focus,
     "drift": scatters.drift,
@@ -19,10 +19,10 @@ FIGURES: dict[FigureName, Callable[[Report, Details], Figure]] = {
 }
 
 
-def report_figure(name: FigureName, report: Report, details: Details, file_format: FigureFormat) -> bytes:
+def report_figure(name: FigureName, report: Report, arrays: ReportArrays, file_format: FigureFormat) -> bytes:
     if name not in report.figures:
         raise NotFound(
             f"This report has the figures {', '.join(report.figures)}. The focus figure needs 'focus', the "
             "drift figure needs labels and several seeds, and the stress figure needs a Sammon layout."
         )
-    return style.image(lambda: FIGURES[name](report, details), file_format)
+    return style.image(lambda: FIGURES[name](report, arrays), file_format)

@@ -1,25 +1,26 @@
 """The colours and the words that figures and the page share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from truemap.contract.arrays import Indices
-from truemap.contract.reports import Projection
+from truemap.contract.methods import methods
+from truemap.contract.report_results import Projection
+from truemap.contract.scores import SCORES, Scores
+from truemap.contract.verdicts import VERDICT_K
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 MARKERS = ("o", "^", "s", "X", "D", "v")
-MOST_CLASSES = len(COLOURS) * len(MARKERS)
-METHOD_TITLES = {"pca": "PCA", "tsne": "t-SNE", "umap": "UMAP", "sammon": "Sammon"}
-SHOWN_OPTIONS = ("perplexity", "n_neighbors", "min_dist", "init", "seed")
+MAX_CLASSES = len(COLOURS) * len(MARKERS)
 
 
 def commonest(labels: Sequence[str | None]) -> list[str]:
     """The classes that get a look of their own, by name."""
     counts = Counter(sorted(label for label in labels if label is not None))
-    names = (name for name, _ in counts.most_common(MOST_CLASSES))
+    names = (name for name, _ in counts.most_common(MAX_CLASSES))
     return sorted(names, key=lambda name: name.zfill(20) if name.isdecimal() else name)
 
 
@@ -30,13 +31,16 @@ def codes(labels: Sequence[str | None], classes: Sequence[str]) -> Indices:
 
 
 def keeps_units(projection: Projection) -> bool:
-    return projection.method in ("pca", "sammon")
+    method = methods().get(projection.method)
+    return method is not None and method.keeps_units
 
 
 def options_of(projection: Projection) -> str:
     """The options and the seed that made a layout."""
     params = projection.params
-    words = [f"{name} {_plain(params[name])}" for name in SHOWN_OPTIONS if name in params]
+    method = methods().get(projection.method)
+    shown = [*method.sweepable, "init", "seed"] if method else []
+    words = [f"{name} {_plain(params[name])}" for name in shown if name in params]
     if projection.explained_variance_ratio:
         words = [f"{sum(projection.explained_variance_ratio[:2]):.0%} of the variance"]
     if params["n_components"] > 2:
@@ -49,7 +53,19 @@ def _plain(value: object) -> str:
 
 
 def title_of(projection: Projection) -> str:
-    return METHOD_TITLES.get(projection.name, short(projection.name))
+    namesake = methods().get(projection.name)
+    return namesake.title if namesake else short(projection.name)
+
+
+def score_line(scores: Scores, *names: str) -> str:
+    """Such as "Trustworthiness@10 0.951 · Spearman 0.702"."""
+    k = scores.nearest_k(VERDICT_K)
+    parts = [
+        f"{score.title}{f'@{k}' if score.by_k else ''} {number(scores.estimate(score.name, k).value)}"
+        for score in SCORES
+        if score.name in names
+    ]
+    return " · ".join(parts)
 
 
 def number(value: float | None) -> str:
@@ -59,7 +75,3 @@ def number(value: float | None) -> str:
 def short(text: str, width: int = 28) -> str:
     text = "".join(character if character.isprintable() else " " for character in text)
     return text if len(text) <= width else f"{text[: width - 1]}…"
-
-
-def nearest_to(sizes: Iterable[int], wanted: int) -> int:
-    return min(sizes, key=lambda k: abs(k - wanted))

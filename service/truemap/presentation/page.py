@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from truemap.analysis.details import Details, Overview
-from truemap.contract.findings import Check
-from truemap.contract.reports import Report
+from truemap.contract.check_results import Check
+from truemap.contract.report_results import Report
+from truemap.contract.scores import SCORES
 from truemap.contract.sizes import EXACT_ROWS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
 from truemap.presentation.pictures import Pictures
 from truemap.presentation.templates import TEMPLATES
-from truemap.quality.drift import rms_radius
+from truemap.reports.arrays import Overview, ReportArrays
+from truemap.scores.drift import rms_radius
 
 USES: dict[Use, str] = {
     "cluster_triage": "Cluster triage",
@@ -30,7 +31,7 @@ BOKEH_BUNDLES = ("bokeh", "bokeh-api")
 @dataclass(frozen=True)
 class Plots:
     report: Report
-    details: Details
+    arrays: ReportArrays
     overview: Overview
 
 
@@ -58,6 +59,7 @@ def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictur
             approximate=plots and plots.report.n_distinct > EXACT_ROWS,
             groups=groups,
             uses=USES,
+            score_table=SCORES,
             thumbnails=images,
             differences={pair: _text(image) for pair, image in pictures.differences.items()},
             data=plots and _data(plots),
@@ -69,31 +71,33 @@ def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictur
 
 def _data(plots: Plots) -> dict[str, Any]:
     """What the page's script draws. Arrays are little-endian bytes in base 64."""
-    report, details, rows = plots.report, plots.details, plots.overview.rows
-    labels = [details.labels[row] for row in rows]
+    report = plots.report
+    arrays = plots.arrays
+    rows = plots.overview.rows
+    labels = [arrays.labels[row] for row in rows]
     classes = legends.commonest(labels)
     layouts = []
     for projection in report.projections:
-        arrays = details.layout(projection.name)
-        plane = np.pad(arrays["coordinates"][rows, :2], ((0, 0), (0, 1)))[:, :2]
+        layout = arrays.layout(projection.name)
+        plane = np.pad(layout["coordinates"][rows, :2], ((0, 0), (0, 1)))[:, :2]
         plane -= plane.mean(axis=0)  # so that float32 will do, whatever the offset and the scale
-        radius = rms_radius(arrays["coordinates"]) or 1.0
+        radius = rms_radius(layout["coordinates"]) or 1.0
         plane /= np.abs(plane).max() or 1.0
         layouts.append(
             {
                 "title": legends.title_of(projection),
                 "x": _packed(plane[:, 0]),
                 "y": _packed(plane[:, 1]),
-                "error": _packed(arrays["error"][rows]),
-                "drift": _packed(arrays["drift"][rows] / radius) if projection.drift else None,
-                "distances": arrays["pair_distances"].tolist(),
+                "error": _packed(layout["error"][rows]),
+                "drift": _packed(layout["drift"][rows] / radius) if projection.drift else None,
+                "distances": layout["pair_distances"].tolist(),
                 "keepsUnits": legends.keeps_units(projection),
                 "scores": projection.scores.model_dump(include={"trustworthiness", "continuity"}),
                 "stress": projection.stress_by_iteration,
             }
         )
     return {
-        "ids": [details.ids[row] for row in rows],
+        "ids": [arrays.ids[row] for row in rows],
         "labels": labels if classes else None,
         "classes": classes,
         "codes": _packed(legends.codes(labels, classes), "<i4"),
@@ -101,16 +105,17 @@ def _data(plots: Plots) -> dict[str, Any]:
         "k": plots.overview.neighbors.shape[1],
         "neighbors": _packed(plots.overview.neighbors, "<i4"),
         "firstCopy": _packed(plots.overview.first_copy, "<i4"),
-        "distances": details.pair_distances.tolist(),
+        "distances": arrays.pair_distances.tolist(),
         "baseline": report.baseline and report.baseline.model_dump(include={"trustworthiness", "continuity"}),
         "layouts": layouts,
     }
 
 
 def _copies(plots: Plots) -> list[list[str]]:
-    first, groups = plots.overview.first_copy, dict[int, list[str]]()
+    first = plots.overview.first_copy
+    groups = dict[int, list[str]]()
     for shown in np.flatnonzero(np.bincount(first)[first] > 1):
-        groups.setdefault(first[shown], []).append(plots.details.ids[plots.overview.rows[shown]])
+        groups.setdefault(first[shown], []).append(plots.arrays.ids[plots.overview.rows[shown]])
     return list(groups.values())
 
 

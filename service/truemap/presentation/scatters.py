@@ -6,28 +6,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from truemap.analysis.details import Details
 from truemap.contract.arrays import Floats
-from truemap.contract.reports import Projection, Report
+from truemap.contract.report_results import Projection, Report
 from truemap.presentation import legends, style
+from truemap.reports.arrays import ReportArrays
 
 
-def layouts(report: Report, details: Details) -> Figure:
+def layouts(report: Report, arrays: ReportArrays) -> Figure:
     """Each layout, coloured by class."""
 
     def note(projection: Projection) -> str:
-        scores = projection.scores
-        k = legends.nearest_to(scores.trustworthiness, 10)
-        return (
-            f"trustworthiness@{k} {legends.number(scores.trustworthiness[k])} · "
-            f"continuity@{k} {legends.number(scores.continuity[k])} · "
-            f"Spearman {legends.number(scores.spearman)}"
-        )
+        return legends.score_line(projection.scores, "trustworthiness", "continuity", "spearman")
 
-    return _scatters(report, details, legends.commonest(details.labels), note)
+    return _scatters(report, arrays, legends.commonest(arrays.labels), note)
 
 
-def focus(report: Report, details: Details) -> Figure:
+def focus(report: Report, arrays: ReportArrays) -> Figure:
     """The focus classes in each layout, over the other rows in grey."""
     assert report.classes and report.classes.focus
     original = report.classes.focus
@@ -39,19 +33,20 @@ def focus(report: Report, details: Details) -> Figure:
             f"({legends.number(original.neighbor_share)} in {report.dim}-D)"
         )
 
-    return _scatters(report, details, list(original.auc), note)
+    return _scatters(report, arrays, list(original.auc), note)
 
 
-def drift(report: Report, details: Details) -> Figure:
+def drift(report: Report, arrays: ReportArrays) -> Figure:
     """Where each seed puts each class's centroid, as drawn and after alignment."""
     drifting = [(each, each.drift) for each in report.projections if each.drift and each.drift.by_label]
-    classes = legends.commonest(details.labels)
+    classes = legends.commonest(arrays.labels)
     figure, grid = style.panels(2 * len(drifting), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
     for row, (projection, moved) in enumerate(drifting):
-        arrays, names = details.layout(projection.name), list(moved.by_label)
+        layout = arrays.layout(projection.name)
+        names = list(moved.by_label)
         views = [
-            ("raw", arrays["centroids"], moved.raw_by_label),
-            ("aligned", arrays["aligned_centroids"], moved.by_label),
+            ("raw", layout["centroids"], moved.raw_by_label),
+            ("aligned", layout["aligned_centroids"], moved.by_label),
         ]
         for axes, (view, centroids, by_label) in zip(grid[2 * row :], views, strict=False):
             for index, name in enumerate(classes):
@@ -66,20 +61,20 @@ def drift(report: Report, details: Details) -> Figure:
 
 
 def _scatters(
-    report: Report, details: Details, classes: Sequence[str], note: Callable[[Projection], str]
+    report: Report, arrays: ReportArrays, classes: Sequence[str], note: Callable[[Projection], str]
 ) -> Figure:
     figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
     for axes, projection in zip(grid, report.projections, strict=True):
-        _scatter(axes, projection, details, classes)
+        _scatter(axes, projection, arrays, classes)
         style.heading(axes, legends.title_of(projection), note(projection))
     style.class_legend(figure, classes)
     return figure
 
 
-def _scatter(axes: Axes, projection: Projection, details: Details, classes: Sequence[str]) -> None:
-    coordinates = details.layout(projection.name)["coordinates"]
+def _scatter(axes: Axes, projection: Projection, arrays: ReportArrays, classes: Sequence[str]) -> None:
+    coordinates = arrays.layout(projection.name)["coordinates"]
     plane = np.column_stack([coordinates, np.zeros(len(coordinates))])[:, :2]
-    codes = legends.codes(details.labels, classes)
+    codes = legends.codes(arrays.labels, classes)
     size = float(np.clip(8000 / len(plane), 1, 40))
     for code in range(-1, len(classes)):
         look = style.mark(code) if code >= 0 else {"color": style.GREY if classes else legends.COLOURS[0]}

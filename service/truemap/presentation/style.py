@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from truemap.contract.reports import FigureFormat
+from truemap.contract.report_results import FigureFormat
 from truemap.presentation.legends import COLOURS, MARKERS, short
 
 GREY = "#C8C8C8"

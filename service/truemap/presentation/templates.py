@@ -15,5 +15,4 @@ TEMPLATES.filters.update(
     number=legends.number,
     title_of=legends.title_of,
     options_of=legends.options_of,
-    nearest_to=legends.nearest_to,
 )

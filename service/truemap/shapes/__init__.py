@@ -1,1 +1,1 @@
-"""Whether two meshes have the same surface: describe each, align the pair, and measure it."""
+"""Duplicates among meshes: describe each, align the likely pairs, and name their relation."""

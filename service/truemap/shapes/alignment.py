@@ -15,7 +15,7 @@ SCALE_RANGE = (0.8, 1.25)
 DAMPING = 1e-3
 """Keeps a ball or a sheet from sliding along itself."""
 CONVERGED = 2e-5
-LEAST_GAIN = 0.01
+MIN_GAIN = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Fit:
             step, error = fit._step(ours, theirs, free_scale)
             if error < least_error:
                 best = fit
-            if error > (1 - LEAST_GAIN) * least_error or np.abs(step).max() < CONVERGED:
+            if error > (1 - MIN_GAIN) * least_error or np.abs(step).max() < CONVERGED:
                 break
             least_error = error
             turn = Rotation.from_rotvec(step[:3]).as_matrix()

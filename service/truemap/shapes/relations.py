@@ -11,7 +11,7 @@ from truemap.contract.shapes import UNIT_RATIOS, Relation
 from truemap.shapes.alignment import Fit
 from truemap.shapes.colours import Colouring, colours_differ
 from truemap.shapes.features import changes_a_feature, changes_thickness
-from truemap.shapes.search import (
+from truemap.shapes.fitting import (
     FINE_POINTS,
     FINE_STEPS,
     ROUGH_POINTS,

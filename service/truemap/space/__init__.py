@@ -1,1 +1,1 @@
-"""Prepared vectors, their distances and their neighbours."""
+"""Prepared vectors, and the interface through which a device measures them."""

@@ -26,10 +26,12 @@ class PrincipalAxes:
 
 def principal_axes(points: Floats, count: int) -> PrincipalAxes:
     n, dim = points.shape
-    basis, variance_ratio = np.zeros((count, dim)), np.zeros(count)
+    basis = np.zeros((count, dim))
+    variance_ratio = np.zeros(count)
     if spanned := min(count, n - 1, dim):
         pca = PCA(spanned, svd_solver=_exact_solver(n, dim, spanned), random_state=0).fit(points)
-        basis[:spanned], variance_ratio[:spanned] = pca.components_, pca.explained_variance_ratio_
+        basis[:spanned] = pca.components_
+        variance_ratio[:spanned] = pca.explained_variance_ratio_
     return PrincipalAxes(points.mean(axis=0), basis, variance_ratio)
 
 
@@ -52,7 +54,7 @@ def leading_axes(rows: Floats, count: int, rounds: int = 3) -> Floats:
     axes = np.random.default_rng(0).standard_normal((rows.shape[1], count + SPARE_AXES), dtype=np.float32)
     for _ in range(rounds):
         axes = qr(sample.T @ (sample @ axes), mode="economic", check_finite=False)[0]
-    shadows = (sample @ axes).astype(np.float64)
-    leading = (axes @ np.linalg.eigh(shadows.T @ shadows)[1][:, ::-1][:, :count]).T
+    projected = (sample @ axes).astype(np.float64)
+    leading = (axes @ np.linalg.eigh(projected.T @ projected)[1][:, ::-1][:, :count]).T
     leading *= np.sign(leading[np.arange(len(leading)), np.abs(leading).argmax(axis=1)])[:, None]  # as PCA's
     return np.pad(leading, ((0, count - len(leading)), (0, 0))).astype(np.float32)

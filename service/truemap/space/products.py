@@ -10,6 +10,8 @@ from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
 TILE = 256
+BLOCK_ENTRIES = 2**24
+"""The most entries of one block of products."""
 
 
 def product(left: Floats, right: Floats) -> Floats:
@@ -44,7 +46,8 @@ def _fill_symmetric(rows: Floats, result: Floats, corners: Floats) -> None:
         tile = np.dot(rows[top : top + TILE], rows[left : left + TILE].T)
         height, width = tile.shape
         for r in range(height):
-            line, source = result[top + r, left : left + width], tile[r]
+            line = result[top + r, left : left + width]
+            source = tile[r]
             for c in range(width):
                 line[c] = source[c]
         for first in range(0, height if top != left else 0, 16):  # a strip at a time stays in the cache

@@ -98,7 +98,8 @@ class Database(ABC):
 
 class _Turn:
     def __init__(self) -> None:
-        self.lock, self.depth = threading.RLock(), 0
+        self.lock = threading.RLock()
+        self.depth = 0
 
 
 def in_batches(values: Sequence[T], size: int = PARAMETERS_PER_QUERY) -> Iterator[Sequence[T]]:

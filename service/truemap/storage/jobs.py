@@ -1,4 +1,8 @@
-"""The database's record of each job, and its results."""
+"""The database's record of each job, and its results.
+
+DBOS knows whether a job waits or runs, which worker has it and on which attempt, and we only read that. We
+record how a job ended, because that has to share one transaction with its results.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,17 +14,17 @@ import sqlalchemy as sa
 
 from truemap.contract.errors import Conflict, Damaged, NotFound, Problem, QueueFull, quoted
 from truemap.contract.jobs import ACTIVE, Idempotency, Job, JobPage, JobProgress, Kind, Queue, Status
+from truemap.storage.blob_refs import Collector, hold, release
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, as_bound, storable
-from truemap.storage.holds import Collector, hold, release
 from truemap.storage.job_ids import JOB_ID
-from truemap.storage.roster import Roster
 from truemap.storage.schema import jobs
+from truemap.storage.worker_registry import WorkerRegistry
 
 RESULT = "result.json"
-DETAILS = "details.npz"
-SUMMARY = [column for column in jobs.c if column.name != "task"]
+ARRAYS = "details.npz"
 NO_WORKER = "no worker serves the {0} queue; start one with `truemap-service worker --queues {0}`"
+LOST = Problem.of(500, "The service lost track of this job, most likely by a fault. Send it again.")
 
 
 class JobOrder(NamedTuple):
@@ -31,37 +35,57 @@ class JobOrder(NamedTuple):
 
 
 class Run(NamedTuple):
-    """One start of a job. A later start takes the job over, and this one may then record nothing."""
+    """DBOS's grant of a job to one worker. A later grant takes the job over, and this one records nothing."""
 
     job_id: str
+    executor_id: str
     number: int
+    """It counts from 1, and afresh after an orderly stop."""
 
 
 class JobStore:
-    def __init__(self, database: Database, blobs: Blobs, collector: Collector, roster: Roster | None) -> None:
-        self._database, self._blobs, self._collector, self._roster = database, blobs, collector, roster
+    def __init__(
+        self, database: Database, blobs: Blobs, collector: Collector, registry: WorkerRegistry | None
+    ) -> None:
+        self._database = database
+        self._blobs = blobs
+        self._collector = collector
+        self._registry = registry
+        self._workflows = workflows = sa.table(
+            "workflow_status",
+            *map(sa.column, ["workflow_uuid", "status", "executor_id", "recovery_attempts"]),
+            schema="dbos" if database.engine.name == "postgresql" else None,
+        )
+        self._joined = jobs.outerjoin(workflows, workflows.c.workflow_uuid == jobs.c.id)
+        # A workflow that has ended, or is gone, and left no outcome is a `LOST` job.
+        in_dbos = sa.case(
+            {"ENQUEUED": "queued", "PENDING": "running"}, value=workflows.c.status, else_="failed"
+        )
+        self._status = sa.func.coalesce(jobs.c.outcome, in_dbos).label("status")
+        columns = [column for column in jobs.c if column.name != "task"]
+        self._summaries = self._select(*columns, self._status)
 
     def create(
         self,
         job: JobOrder,
         inputs: Iterable[str],
-        once: Idempotency | None,
-        most_queued: int,
+        idempotency: Idempotency | None,
+        max_queued: int,
         enqueue: Callable[[sa.Connection], object],
     ) -> str:
         """Record and enqueue a job in one transaction. Returns its id, or that of a twin that came first."""
-        key, fingerprint = once or (None, None)
-        waiting = sa.select(sa.func.count()).where(jobs.c.status == "queued", jobs.c.queue == job.queue)
+        key, fingerprint = idempotency or (None, None)
+        waiting = self._select(sa.func.count()).where(self._has_status("queued"), jobs.c.queue == job.queue)
         with self._database.writing() as connection:
-            if twin := self.find(once):
+            if twin := self.find(idempotency):
                 return twin
-            if connection.execute(waiting).scalar_one() >= most_queued:
+            if connection.execute(waiting).scalar_one() >= max_queued:
                 raise QueueFull(
-                    f"The {job.queue} queue is at its limit of {most_queued:,} queued jobs. "
+                    f"The {job.queue} queue is at its limit of {max_queued:,} queued jobs. "
                     "Try again when some have ended, or cancel some."
                 )
             connection.execute(
-                jobs.insert().values(status="queued", stage="queued", fraction=0, attempts=0),
+                jobs.insert().values(stage="starting", fraction=0),
                 job._asdict()
                 | {"idempotency_key": key, "fingerprint": fingerprint, "created_at": time.time()},
             )
@@ -69,35 +93,37 @@ class JobStore:
             enqueue(connection)
         return job.id
 
-    def find(self, once: Idempotency | None) -> str | None:
+    def find(self, idempotency: Idempotency | None) -> str | None:
         """The job that an earlier request with this key made."""
-        if once is None:
+        if idempotency is None:
             return None
-        for row in self._database.read(sa.select(*SUMMARY).where(jobs.c.idempotency_key == once.key)):
-            once.require_same(row.fingerprint)
+        for row in self._database.read(
+            sa.select(jobs.c.id, jobs.c.fingerprint).where(jobs.c.idempotency_key == idempotency.key)
+        ):
+            idempotency.require_same(row.fingerprint)
             return row.id
         return None
 
     def get(self, job_id: str) -> Job:
-        if storable(job_id) and (rows := self._database.read(sa.select(*SUMMARY).where(jobs.c.id == job_id))):
+        if storable(job_id) and (rows := self._database.read(self._summaries.where(jobs.c.id == job_id))):
             return self._described(rows)[0]
         raise NotFound(
             f"There is no job with the id {quoted(job_id)}. GET /v1/jobs lists those that there are."
         )
 
     def page(self, status: Status | None, cursor: str | None, limit: int) -> JobPage:
-        query = sa.select(*SUMMARY).order_by(jobs.c.id.desc()).limit(limit + 1)
+        query = self._summaries.order_by(jobs.c.id.desc()).limit(limit + 1)
         query = query.where(jobs.c.id < as_bound(cursor)) if cursor else query
-        rows = self._database.read(query.where(jobs.c.status == status) if status else query)
+        rows = self._database.read(query.where(self._has_status(status)) if status else query)
         found = self._described(rows[:limit])
         return JobPage(jobs=found, next_cursor=found[-1].id if len(rows) > limit else None)
 
     def count_by_status(self) -> dict[Status, int]:
-        rows = self._database.read(sa.select(jobs.c.status, sa.func.count()).group_by(jobs.c.status))
-        return dict(rows)
+        statuses = self._select(self._status).subquery()
+        return dict(self._database.read(sa.select(statuses, sa.func.count()).group_by(statuses.c.status)))
 
     def count_queued(self) -> dict[Queue, int]:
-        query = sa.select(jobs.c.queue, sa.func.count()).where(jobs.c.status == "queued")
+        query = self._select(jobs.c.queue, sa.func.count()).where(self._has_status("queued"))
         return dict(self._database.read(query.group_by(jobs.c.queue)))
 
     def output(self, job_id: str, name: str) -> bytes:
@@ -107,28 +133,25 @@ class JobStore:
         raise NotFound(f"The job {quoted(job_id)} has no such output, or has been deleted.")
 
     def locked(self, job_id: str) -> AbstractContextManager[None]:
-        """While this is held, nobody else starts or stops the job."""
+        """While this is held, nobody else ends the job."""
         return self._database.locked(f"job {job_id}")
 
-    def start(self, job_id: str) -> tuple[Run, JobOrder] | None:
-        """Mark a job as running. Returns the run and the job, or None if it has ended."""
-        update = jobs.update().where(_active(job_id))
-        update = update.values(status="running", stage="starting", attempts=jobs.c.attempts + 1)
-        with self.locked(job_id), self._database.transaction() as connection:
-            row = connection.execute(update.returning(jobs.c.attempts, *jobs.c[JobOrder._fields])).first()
-        return (Run(job_id, row.attempts), JobOrder(*row[1:])) if row else None
+    def granted_to(self, job_id: str, executor_id: str) -> tuple[Run, JobOrder] | None:
+        """The run and its job, unless the job has ended or another worker has it."""
+        query = self._select(self._workflows.c.recovery_attempts, *jobs.c[JobOrder._fields])
+        for number, *order in self._database.read(query.where(self._runs_on(job_id, executor_id))):
+            return Run(job_id, executor_id, number), JobOrder(*order)
+        return None
 
     def is_current(self, run: Run) -> bool:
         """False once the job has ended, or another run has taken it over."""
-        return bool(self._database.read(sa.select(jobs.c.id).where(_current(run))))
+        return bool(self._database.read(self._while_current(run)))
 
     def advance(self, run: Run, stage: str, fraction: float) -> bool:
         """Record progress. Returns whether the run is current."""
-        return self._update(run, stage=stage, fraction=fraction)
-
-    def requeue(self, run: Run) -> None:
-        """Put back a job that an orderly stop interrupted, without counting that against it."""
-        self._update(run, status="queued", stage="queued", attempts=run.number - 1)
+        update = jobs.update().where(jobs.c.id.in_(self._while_current(run).correlate(None)))
+        with self._database.transaction() as connection:
+            return connection.execute(update.values(stage=stage, fraction=fraction)).rowcount == 1
 
     def succeed(
         self,
@@ -146,32 +169,26 @@ class JobStore:
             self._blobs.put(key, data)
         with self._database.writing() as connection:
             released = release(connection, job_id)
-            if _end(connection, _active(job_id), "succeeded", fraction=1.0):
+            if _end(connection, job_id, "succeeded", fraction=1.0):
                 hold(connection, job_id, [*keys, *keep])
                 released += write(connection) if write else []
         self._collector.collect(released + keys)
 
     def fail(self, run: Run, error: Problem) -> bool:
         """Returns whether the run was current, and so ended the job."""
-        return self._stop(run.job_id, _current(run), "failed", error=error.model_dump())
-
-    def fail_if_active(self, ids: Sequence[str]) -> None:
-        """For jobs that their queue is done with, in case a fault kept their end from being recorded."""
-        error = Problem.of(500, "The service lost track of this job, most likely by a fault. Send it again.")
-        for row in self._database.read(
-            sa.select(jobs.c.id).where(jobs.c.id.in_(ids), jobs.c.status.in_(ACTIVE))
-        ):
-            self._stop(row.id, _active(row.id), "failed", error=error.model_dump())
+        with self.locked(run.job_id):
+            return self.is_current(run) and self._stop(run.job_id, "failed", error=error.model_dump())
 
     def cancel(self, job_id: str) -> None:
         """A job that has ended stays as it is."""
         if self.get(job_id).status in ACTIVE:
-            self._stop(job_id, _active(job_id), "cancelled")
+            with self.locked(job_id):
+                self._stop(job_id, "cancelled")
 
-    def tidy(self, job_id: str) -> None:
-        """Let go of what a run took hold of after its job had been stopped."""
-        unstopped = sa.select(jobs.c.id).where(jobs.c.id == job_id, jobs.c.status.in_([*ACTIVE, "succeeded"]))
-        if not self._database.read(unstopped):
+    def release_if_stopped(self, job_id: str) -> None:
+        """Let go of what a run took hold of after its job had failed or been cancelled."""
+        needs_its_blobs = jobs.c.outcome.is_(None) | (jobs.c.outcome == "succeeded")
+        if not self._database.read(sa.select(jobs.c.id).where(jobs.c.id == job_id, needs_its_blobs)):
             self._collector.abandon(job_id)
 
     def delete(self, job_id: str) -> None:
@@ -183,22 +200,34 @@ class JobStore:
         self._collector.collect(released)
         self._database.shrink()
 
-    def _update(self, run: Run, **values: Any) -> bool:
-        with self._database.transaction() as connection:
-            return connection.execute(jobs.update().where(_current(run)).values(values)).rowcount == 1
+    def _select(self, *columns: Any) -> sa.Select[Any]:
+        return sa.select(*columns).select_from(self._joined)
 
-    def _stop(self, job_id: str, condition: sa.ColumnElement[bool], status: Status, **values: Any) -> bool:
-        with self.locked(job_id), self._database.transaction() as connection:
-            ended = _end(connection, condition, status, **values)
+    def _has_status(self, status: Status) -> sa.ColumnElement[bool]:
+        """The condition on the outcome says nothing more, but has an index."""
+        may_have_it = jobs.c.outcome.is_(None) | (jobs.c.outcome == status)
+        return may_have_it & (self._status == status)
+
+    def _runs_on(self, job_id: str, executor_id: str) -> sa.ColumnElement[bool]:
+        is_theirs = self._workflows.c.executor_id == executor_id
+        return sa.and_(jobs.c.id == job_id, self._status == "running", is_theirs)
+
+    def _while_current(self, run: Run) -> sa.Select[Any]:
+        is_this_run = self._workflows.c.recovery_attempts == run.number
+        return self._select(jobs.c.id).where(self._runs_on(run.job_id, run.executor_id), is_this_run)
+
+    def _stop(self, job_id: str, outcome: Status, **values: Any) -> bool:
+        with self._database.transaction() as connection:
+            ended = _end(connection, job_id, outcome, **values)
             released = release(connection, job_id) if ended else []
         self._collector.collect(released)
         return ended
 
     def _described(self, rows: Sequence[Any]) -> list[Job]:
-        unserved = {row.queue for row in rows if row.status in ACTIVE} if self._roster else set()
-        if self._roster and unserved:
-            unserved = unserved.difference(*(worker.queues for worker in self._roster.living()))
-        return [_job(row, stranded=row.status in ACTIVE and row.queue in unserved) for row in rows]
+        unserved = {row.queue for row in rows if row.status in ACTIVE} if self._registry else set()
+        if self._registry and unserved:
+            unserved = unserved.difference(*(worker.queues for worker in self._registry.living()))
+        return [_job(row, has_no_worker=row.status in ACTIVE and row.queue in unserved) for row in rows]
 
 
 def output_key(job_id: str, name: str) -> str:
@@ -215,29 +244,25 @@ def _verified(job_id: str, name: str, data: bytes) -> bytes:
     return data
 
 
-def _active(job_id: str) -> sa.ColumnElement[bool]:
-    return sa.and_(jobs.c.id == job_id, jobs.c.status.in_(ACTIVE))
+def _end(connection: sa.Connection, job_id: str, outcome: Status, **values: Any) -> bool:
+    """Returns False if the job has ended before."""
+    update = jobs.update().where(jobs.c.id == job_id, jobs.c.outcome.is_(None))
+    return connection.execute(update.values(outcome=outcome, ended_at=time.time(), **values)).rowcount == 1
 
 
-def _current(run: Run) -> sa.ColumnElement[bool]:
-    return sa.and_(jobs.c.id == run.job_id, jobs.c.status == "running", jobs.c.attempts == run.number)
-
-
-def _end(connection: sa.Connection, condition: sa.ColumnElement[bool], status: Status, **values: Any) -> bool:
-    update = (
-        jobs.update().where(condition).values(status=status, stage=status, ended_at=time.time(), **values)
-    )
-    return connection.execute(update).rowcount == 1
-
-
-def _job(row: Any, stranded: bool) -> Job:
-    status, stage = ("queued", NO_WORKER.format(row.queue)) if stranded else (row.status, row.stage)
+def _job(row: Any, has_no_worker: bool) -> Job:
+    if has_no_worker:
+        status = "queued"
+        progress = JobProgress(stage=NO_WORKER.format(row.queue), fraction=row.fraction, code="no_worker")
+    else:
+        status = row.status
+        progress = JobProgress(stage=row.stage if status == "running" else status, fraction=row.fraction)
     return Job(
         id=row.id,
         kind=row.kind,
         status=status,
-        progress=JobProgress(stage=stage, fraction=row.fraction),
+        progress=progress,
         created_at=row.created_at,
         ended_at=row.ended_at,
-        error=row.error,
+        error=(row.error or LOST) if status == "failed" else None,
     )

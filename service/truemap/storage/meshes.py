@@ -9,11 +9,11 @@ import numpy as np
 
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import Damaged
-from truemap.contract.meshes import Recipe, Subject
+from truemap.contract.meshes import Recipe, RenderTarget
+from truemap.storage.blob_refs import hold, is_held
 from truemap.storage.blobs import Blobs
 from truemap.storage.database import Database, in_batches
-from truemap.storage.holds import hold, is_held
-from truemap.storage.schema import holds, mesh_vectors
+from truemap.storage.schema import blob_refs, mesh_vectors
 
 SUFFIX = re.compile(r"(\.tar)?\.[a-z0-9]{1,8}\Z")
 
@@ -29,7 +29,8 @@ def read_mesh_file(blobs: Blobs, key: str) -> bytes:
 
 class MeshStore:
     def __init__(self, database: Database, blobs: Blobs) -> None:
-        self._database, self._blobs = database, blobs
+        self._database = database
+        self._blobs = blobs
 
     def keep(self, name: str, data: bytes, owner: str) -> str:
         """Store a file and return its key: its SHA-256, and its suffix, which decides how it is read."""
@@ -50,17 +51,19 @@ class MeshStore:
 
     def any_in(self, segments: Sequence[str]) -> bool:
         """Whether a row of these segments has a stored mesh file."""
-        queries = (holds.select().where(holds.c.owner.in_(batch)).limit(1) for batch in in_batches(segments))
+        queries = (
+            blob_refs.select().where(blob_refs.c.owner.in_(batch)).limit(1) for batch in in_batches(segments)
+        )
         return any(map(self._database.read, queries))
 
-    def vectors(self, subjects: Sequence[Subject], recipe: Recipe) -> dict[Subject, Floats]:
+    def vectors(self, targets: Sequence[RenderTarget], recipe: Recipe) -> dict[RenderTarget, Floats]:
         """The vectors that are already known."""
-        named = {str(subject): subject for subject in subjects}
+        named = {str(target): target for target in targets}
         known = self.cached(list(named), recipe.model_dump_json())
         return {named[name]: np.frombuffer(vector, "<f4") for name, vector in known.items()}
 
-    def remember(self, vectors: dict[Subject, Floats], recipe: Recipe) -> None:
-        records = {str(subject): vector.astype("<f4").tobytes() for subject, vector in vectors.items()}
+    def remember(self, vectors: dict[RenderTarget, Floats], recipe: Recipe) -> None:
+        records = {str(target): vector.astype("<f4").tobytes() for target, vector in vectors.items()}
         self.cache(records, recipe.model_dump_json())
 
     def cached(self, sources: Sequence[str], method: str) -> dict[str, bytes]:

@@ -45,16 +45,16 @@ receipts = sa.Table(
     sa.Column("answer", sa.JSON, nullable=False),
 )
 
+# The outcome is null until the job ends. Until then its status is that of its workflow in DBOS.
 jobs = sa.Table(
     "jobs",
     metadata,
     sa.Column("id", ORDERED_TEXT, primary_key=True),
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("queue", sa.Text),
-    sa.Column("status", sa.Text, nullable=False, index=True),
+    sa.Column("outcome", sa.Text, index=True),
     sa.Column("stage", sa.Text, nullable=False),
     sa.Column("fraction", sa.Double, nullable=False),
-    sa.Column("attempts", sa.Integer, nullable=False),
     sa.Column("task", sa.Text, nullable=False),
     sa.Column("error", sa.JSON),
     sa.Column("idempotency_key", sa.Text, unique=True),
@@ -64,7 +64,7 @@ jobs = sa.Table(
 )
 
 # A blob lives while something holds it: a set, a job or another blob.
-holds = sa.Table(
+blob_refs = sa.Table(
     "holds",
     metadata,
     sa.Column("owner", sa.Text, primary_key=True),

@@ -77,10 +77,12 @@ class Draft:
         step = max(1, SEGMENT_BYTES // (rows.dim * rows.vectors.itemsize + 64))
         for start in range(0, len(rows), step):
             part = rows.take(range(start, min(start + step, len(rows))))
-            segment, contents = len(self.segments), part
+            segment = len(self.segments)
+            contents = part
             # Filling up a small last segment keeps many small appends from making many files.
             if start == 0 and self._ends_in_a_small_segment():
-                segment, contents = segment - 1, Table.join([self.read(segment - 1), part])
+                segment -= 1
+                contents = Table.join([self.read(segment), part])
             self._write(segment, contents)
             self.added |= dict.fromkeys(part.ids, segment)
         self.n += len(rows)

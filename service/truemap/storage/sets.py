@@ -14,9 +14,9 @@ from truemap.contract.jobs import Idempotency
 from truemap.contract.meshes import FailedMesh
 from truemap.contract.sets import OnConflict, SetChange
 from truemap.storage.blobs import Blobs
-from truemap.storage.catalog import Catalog, PendingWrite, StoredSet, pending_revision
 from truemap.storage.database import Database
 from truemap.storage.segments import Draft
+from truemap.storage.set_records import PendingWrite, SetRecords, StoredSet, pending_revision
 from truemap.tables.table import Table, Upload
 from truemap.tables.validation import check_size
 
@@ -30,19 +30,21 @@ class IdConflict(Conflict):
 
 
 class Sets:
-    def __init__(self, database: Database, catalog: Catalog, blobs: Blobs) -> None:
-        self._database, self._catalog, self._blobs = database, catalog, blobs
+    def __init__(self, database: Database, set_records: SetRecords, blobs: Blobs) -> None:
+        self._database = database
+        self._records = set_records
+        self._blobs = blobs
 
     def read(self, name: str) -> tuple[StoredSet, Table]:
         with self.locked(name):
-            stored = self._catalog.get(name)
+            stored = self._records.get(name)
             stored.require_vectors()
             return stored, stored.load(self._blobs)
 
     def read_rows(self, name: str, ids: Sequence[str]) -> tuple[StoredSet, Table]:
         with self.locked(name):
-            stored = self._catalog.get(name)
-            places = self._catalog.locate(stored, ids)
+            stored = self._records.get(name)
+            places = self._records.locate(stored, ids)
             if missing := set(ids).difference(*places.values()):
                 raise NotFound(f"The set {quoted(name)} has no row with the id {quoted(min(missing))}.")
             parts = stored.model_copy(update={"segments": [stored.segments[segment] for segment in places]})
@@ -50,7 +52,7 @@ class Sets:
 
     def put(self, name: str, upload: Upload) -> SetChange:
         with self.locked(name):
-            old = self._catalog.find(name)
+            old = self._records.find(name)
             if old:
                 model = upload.model or (old.model if old.dim == upload.table.dim else None)
                 metric = upload.metric or ("cosine" if upload.recipe else old.metric)
@@ -59,26 +61,26 @@ class Sets:
             upload.table.check_metric(fresh.metric)
             with self._draft(fresh) as draft:
                 draft.extend(upload.table)
-                return self._catalog.publish(pending_revision(fresh, draft, {"added": draft.n}))
+                return self._records.publish(pending_revision(fresh, draft, {"added": draft.n}))
 
     def append(
-        self, name: str, upload: Upload, on_conflict: OnConflict, once: Idempotency | None = None
+        self, name: str, upload: Upload, on_conflict: OnConflict, idempotency: Idempotency | None = None
     ) -> SetChange:
         """Add rows, creating the set if need be. A conflict refuses them all."""
         with self.locked(name):
-            stored = self._catalog.find(name)
-            if stored and once and (answer := self._catalog.receipt(stored, once)):
+            stored = self._records.find(name)
+            if stored and idempotency and (answer := self._records.receipt(stored, idempotency)):
                 return answer
-            with self.appending(name, upload, on_conflict, once) as write:
-                return self._catalog.publish(write)
+            with self.appending(name, upload, on_conflict, idempotency) as write:
+                return self._records.publish(write)
 
     @contextmanager
     def appending(
-        self, name: str, upload: Upload, on_conflict: OnConflict, once: Idempotency | None
+        self, name: str, upload: Upload, on_conflict: OnConflict, idempotency: Idempotency | None
     ) -> Iterator[PendingWrite]:
         """Draft what `append` would publish."""
         with self.locked(name):
-            stored = self._catalog.find(name) or _fresh(name, upload, 0)
+            stored = self._records.find(name) or _fresh(name, upload, 0)
             _require_fit(stored, upload)
             table = upload.numbered_from(stored.next_id)
             table.check_metric(stored.metric)
@@ -87,7 +89,7 @@ class Sets:
                 if conflicts:
                     raise IdConflict(conflicts[0])
                 fields = {"failed": _without(stored.failed, table.ids), "model": stored.model or upload.model}
-                yield _pending(stored, draft, counts, fields, once)
+                yield _pending(stored, draft, counts, fields, idempotency)
 
     @contextmanager
     def appending_meshes(
@@ -98,7 +100,7 @@ class Sets:
         A conflict fails its own file alone. Yields the write and those failures.
         """
         with self.locked(name):
-            stored = self._catalog.find(name) or _fresh(name, upload, 0)
+            stored = self._records.find(name) or _fresh(name, upload, 0)
             _require_fit(stored, upload)
             with self._draft(stored) as draft:
                 counts, conflicts = self._merge(stored, draft, upload.table, on_conflict)
@@ -108,23 +110,23 @@ class Sets:
 
     def delete_rows(self, name: str, ids: Sequence[str]) -> SetChange:
         with self.locked(name):
-            stored = self._catalog.get(name)
+            stored = self._records.get(name)
             with self._draft(stored) as draft:
-                for segment, found in self._catalog.locate(stored, ids).items():
+                for segment, found in self._records.locate(stored, ids).items():
                     draft.remove(segment, found)
                 counts = {"deleted": len(draft.removed)}
                 fields = {"failed": _without(stored.failed, ids)}
-                return self._catalog.publish(_pending(stored, draft, counts, fields))
+                return self._records.publish(_pending(stored, draft, counts, fields))
 
     def forget_failures(self, name: str) -> SetChange:
         with self.locked(name):
-            stored = self._catalog.get(name)
+            stored = self._records.get(name)
             with self._draft(stored) as draft:
-                return self._catalog.publish(_pending(stored, draft, {}, {"failed": []}))
+                return self._records.publish(_pending(stored, draft, {}, {"failed": []}))
 
     def delete(self, name: str) -> None:
         with self.locked(name):
-            self._catalog.drop(self._catalog.get(name).name)
+            self._records.drop(self._records.get(name).name)
 
     def locked(self, name: str) -> AbstractContextManager[None]:
         """Writers of one set take turns, and none removes a segment from under a reader."""
@@ -134,7 +136,7 @@ class Sets:
         self, stored: StoredSet, draft: Draft, table: Table, on_conflict: OnConflict
     ) -> tuple[dict[str, int], list[str]]:
         """Draft the rows into the set. Returns the counts, and the ids that were left out as conflicts."""
-        places = self._catalog.locate(stored, table.ids)
+        places = self._records.locate(stored, table.ids)
         known = set().union(*places.values())
         check_size(stored.n + len(table) - len(known), table.dim)
         positions = table.positions() if known else {}
@@ -164,7 +166,7 @@ class Sets:
         try:
             yield draft
         except Exception:
-            self._catalog.discard(draft)
+            self._records.discard(draft)
             raise
 
 
@@ -173,13 +175,13 @@ def _pending(
     draft: Draft,
     counts: dict[str, int],
     fields: dict[str, Any],
-    once: Idempotency | None = None,
+    idempotency: Idempotency | None = None,
 ) -> PendingWrite:
     """The draft, with these fields of the set. A write that changes nothing makes no revision."""
     updated = stored.model_copy(update=fields)
     if stored.revision and not draft.written and updated == stored:
-        return PendingWrite(SetChange(**stored.info(), **counts), stored, None, draft, once)
-    return pending_revision(updated, draft, counts, once)
+        return PendingWrite(SetChange(**stored.info(), **counts), stored, None, draft, idempotency)
+    return pending_revision(updated, draft, counts, idempotency)
 
 
 def _require_fit(stored: StoredSet, upload: Upload) -> None:

@@ -91,7 +91,8 @@ class Sqlite(Database):
 
 def require_whole(path: Path) -> None:
     """Refuse a database that cannot be the one to which the folder's blobs belong."""
-    folder, log = path.parent, _log_of(path)
+    folder = path.parent
+    log = _log_of(path)
     if not path.exists() or not path.stat().st_size:
         raise Unavailable(
             f"{folder} has blobs but no {path.name}, or an empty one. Restore that file, or use another "

@@ -9,16 +9,16 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from truemap.contract.errors import Unavailable
+from truemap.storage.blob_refs import Collector
 from truemap.storage.blobs import Blobs, Folder
-from truemap.storage.catalog import Catalog
 from truemap.storage.database import Database
-from truemap.storage.holds import Collector
 from truemap.storage.jobs import JobStore
 from truemap.storage.meshes import MeshStore
-from truemap.storage.roster import Roster
-from truemap.storage.schema import cluster, holds
+from truemap.storage.schema import blob_refs, cluster
+from truemap.storage.set_records import SetRecords
 from truemap.storage.sets import Sets
 from truemap.storage.sqlite import Sqlite, require_whole
+from truemap.storage.worker_registry import WorkerRegistry
 
 MARKER = "cluster"
 """The blob that names the database to which a bucket belongs."""
@@ -36,18 +36,19 @@ class Store:
         self._closing = ExitStack()
         opening = _open_cluster(place) if isinstance(place, Cluster) else _open_folder(place.resolve())
         database, blobs = self._closing.enter_context(opening)
-        self.database, self.blobs = database, blobs
-        self.roster = roster = Roster(database) if isinstance(place, Cluster) else None
+        self.database = database
+        self.blobs = blobs
+        self.registry = registry = WorkerRegistry(database) if isinstance(place, Cluster) else None
         self.collector = Collector(database, blobs)
-        self.catalog = Catalog(database, self.collector)
-        self.sets = Sets(database, self.catalog, blobs)
-        self.jobs = JobStore(database, blobs, self.collector, roster)
+        self.set_records = SetRecords(database, self.collector)
+        self.sets = Sets(database, self.set_records, blobs)
+        self.jobs = JobStore(database, blobs, self.collector, registry)
         self.meshes = MeshStore(database, blobs)
 
     def probe(self) -> None:
         """Raises `Unavailable` unless the storage answers."""
         self.database.read(cluster.select())
-        if self.roster:
+        if self.registry:
             self.blobs.size(MARKER)
 
     def close(self) -> None:
@@ -100,7 +101,7 @@ def _pair(database: Database, blobs: Blobs) -> None:
         with suppress(FileNotFoundError):
             if blobs.get(MARKER) == identity:
                 return
-        if blobs.listing() or connection.execute(holds.select().limit(1)).first():
+        if blobs.listing() or connection.execute(blob_refs.select().limit(1)).first():
             raise Unavailable(
                 "The database and the bucket do not belong together. Give every replica and worker the same "
                 "TRUEMAP_DATABASE_URL and TRUEMAP_BLOB_URL, and restore both from one backup."

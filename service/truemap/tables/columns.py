@@ -32,7 +32,7 @@ MAX_CHARACTERS_PER_NUMBER = 40
 MAX_STRAY_SERIES = 3
 """A series this short, such as x, y and z, may be a plot of a vector that is in another column."""
 DIGITS = re.compile(r"[0-9]{1,9}")
-LONGEST_RUN_SPELT_OUT = 8
+MAX_NAMES_SPELT_OUT = 8
 ROWS_JUDGED = 1000
 
 
@@ -43,7 +43,7 @@ class Roles:
     """The columns that may have the ids, the likeliest first."""
     label: str | None
     vector: list[str]
-    doubtful: Sequence[int] = ()
+    ambiguous: Sequence[int] = ()
     """The dimensions that only their values can tell from ids or labels."""
     guessed: Collection[str] = ()
     """Those of `keys` that are passed over unless their values can be ids."""
@@ -80,10 +80,10 @@ class Roles:
         return can_be_ids(values)
 
     def _refuse_whole_numbers(self, vectors: Floats) -> None:
-        if not self.doubtful:
+        if not self.ambiguous:
             return
         whole = (vectors == vectors.round()).all(axis=0)
-        suspects = [self.vector[dimension] for dimension in self.doubtful if whole[dimension]]
+        suspects = [self.vector[dimension] for dimension in self.ambiguous if whole[dimension]]
         if suspects and not (whole.all() and self.keys):
             raise InvalidInput(
                 f"The column {quoted(suspects[0])} has only whole numbers, so it may hold ids or labels. "
@@ -106,16 +106,17 @@ def choose_roles(kinds: Mapping[str, Kind], options: FileOptions, index: str | N
     free = {name: kind for name, kind in kinds.items() if name not in (id_name, label)}
     if options.vector_columns is None:
         candidates = [name for name in free if name not in guessed and name.lower() not in INDEX_NAMES]
-        vector, doubtful = _likely_vector({name: free[name] for name in candidates})
+        vector, ambiguous = _likely_vector({name: free[name] for name in candidates})
         _refuse_packed(free, vector)
     else:
-        vector, doubtful = _named_vector(options.vector_columns, names, free), []
+        vector = _named_vector(options.vector_columns, names, free)
+        ambiguous = []
         guessed = [name for name in guessed if name not in vector]
     if len(vector) > 1 and (lists := [name for name in vector if kinds[name] == "lists"]):
         raise InvalidInput(f"The column {quoted(lists[0])} has lists, so give it alone as vector_columns.")
     settled = options.id_column is False or options.label_column is False
     keys = guessed if id_name is None else [id_name]
-    return Roles(names, keys, label, vector, [] if settled else doubtful, guessed)
+    return Roles(names, keys, label, vector, [] if settled else ambiguous, guessed)
 
 
 def likely_keys(kinds: Mapping[str, Kind], index: str | None = None) -> list[str]:
@@ -200,11 +201,11 @@ def _likely_vector(kinds: Mapping[str, Kind]) -> tuple[list[str], Sequence[int]]
     if size == 1 and (len(numeric) > 1 or stem == numeric[0].lower()):
         return numeric, range(len(numeric))
     series = [name for name in kinds if _stem(name) == stem]
-    if strays := [name for name in numeric if _stem(name) != stem and kinds[name] == "numbers"]:
+    if odd_names := [name for name in numeric if _stem(name) != stem and kinds[name] == "numbers"]:
         run = f"{series[0]}:{series[-1]}"
         raise InvalidInput(
-            f"The column {quoted(strays[0])} has numbers, but is not named like the dimensions. Name it as "
-            f"id_column or label_column, or give vector_columns, such as {quoted(run)}."
+            f"The column {quoted(odd_names[0])} has numbers, but is not named like the dimensions. Name it "
+            f"as id_column or label_column, or give vector_columns, such as {quoted(run)}."
         )
     series.sort(key=lambda name: ([int(digits) for digits in DIGITS.findall(name)], name.lower()))
     if stem != "#":
@@ -239,7 +240,8 @@ def _stem(name: str) -> str:
 
 
 def _named_vector(given: str | list[str], names: list[str], free: Collection[str]) -> list[str]:
-    known, vector = set(names), []
+    known = set(names)
+    vector = []
     if isinstance(given, str):
         given = [given] if given in known else given.split(",")
     for entry in given:
@@ -274,5 +276,5 @@ def _in_runs(chosen: Sequence[str], names: Sequence[str]) -> list[str]:
     shown = []
     for _, neighbours in groupby(enumerate(chosen), lambda each: position[each[1]] - each[0]):
         run = [name for _, name in neighbours]
-        shown += run if len(run) <= LONGEST_RUN_SPELT_OUT else [f"{run[0]}:{run[-1]}"]
+        shown += run if len(run) <= MAX_NAMES_SPELT_OUT else [f"{run[0]}:{run[-1]}"]
     return shown

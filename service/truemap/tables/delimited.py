@@ -18,7 +18,7 @@ from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.sets import FileOptions
 from truemap.tables.columns import Roles, choose_roles
 from truemap.tables.gathering import Gathered, block_of_columns
-from truemap.tables.outline import LONGEST_LINE, NUMBER, Outline, outline_of, rows_of
+from truemap.tables.outline import MAX_LINE_BYTES, NUMBER, Outline, outline_of, rows_of
 from truemap.tables.spreadsheets import unguarded
 
 DELIMITERS = [",", ";", "\t", "|"]
@@ -69,7 +69,8 @@ def _without_padding(data: bytes, delimiter: str) -> bytes:
     )
     if plain == padded:
         return data
-    file, line = io.BytesIO(), 1
+    file = io.BytesIO()
+    line = 1
     text = io.TextIOWrapper(file, "utf-8", newline="", write_through=True)
     writer = csv.writer(text, delimiter=delimiter)
     for row in rows_of(data, delimiter, padded=True):
@@ -97,7 +98,7 @@ def _batches(data: bytes, outline: Outline, roles: Roles) -> Iterator[Any]:
         types |= dict.fromkeys(roles.vector, pa.float64())
     reader = pyarrow.csv.open_csv(
         pa.py_buffer(data).slice(outline.sample[0].offset),
-        pyarrow.csv.ReadOptions(column_names=list(types), block_size=LONGEST_LINE),
+        pyarrow.csv.ReadOptions(column_names=list(types), block_size=MAX_LINE_BYTES),
         pyarrow.csv.ParseOptions(
             delimiter=outline.delimiter,
             newlines_in_values=b'"' in data,
@@ -136,8 +137,8 @@ def _texts(batch: Any, name: str) -> list[str | None]:
 
 def _has_a_lone_quote(data: bytes) -> bool:
     """Counted in pieces, since a count holds the GIL until it ends."""
-    starts = range(0, len(data) if b'"' in data else 0, LONGEST_LINE)
-    return sum(data.count(b'"', start, start + LONGEST_LINE) for start in starts) % 2 == 1
+    starts = range(0, len(data) if b'"' in data else 0, MAX_LINE_BYTES)
+    return sum(data.count(b'"', start, start + MAX_LINE_BYTES) for start in starts) % 2 == 1
 
 
 def _name_the_fault(data: bytes, outline: Outline, roles: Roles, sound_rows: int) -> None:

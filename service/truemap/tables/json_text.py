@@ -18,7 +18,8 @@ BETWEEN_ROWS = re.compile(rb"[\]}]\s*(,)\s*[\[{]")
 def parse_document(data: bytes) -> Any:
     """As `from_json`, except that a large matrix in an object's `vectors` may come as an array."""
     if len(data) > PIECE_BYTES and (found := VECTORS_START.search(data)):
-        start, end = found.start(1), _matrix_end(data, found.end())
+        start = found.start(1)
+        end = _matrix_end(data, found.end())
         # What was found may be within a string or a deeper object. A stand-in shows whether it is.
         stand_in = uuid4().hex
         try:
@@ -44,7 +45,8 @@ def array_in_pieces(data: bytes, start: int, end: int) -> Iterator[list[Any]]:
             reach = (cut.end() - start) * 3 // 2
         else:
             yield items
-            start, reach = cut.end(1), PIECE_BYTES
+            start = cut.end(1)
+            reach = PIECE_BYTES
     yield from_json(b"[" + data[start:end])
 
 

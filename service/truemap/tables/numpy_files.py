@@ -17,7 +17,7 @@ from truemap.tables.columns import id_and_label, is_key_name
 from truemap.tables.validation import check_size, check_unpacked, upload_of
 
 NPZ_FIELDS = ("vectors", "ids", "labels", "metric", "recipe", "model")
-LONGEST_HEADER = 2**14
+MAX_HEADER_BYTES = 2**14
 
 
 def read_npy(file: IO[bytes]) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, field: str) 
 def _read_array(file: IO[bytes], size: int, field: str) -> Any:
     """Judge the header before NumPy allocates what it claims."""
     file.seek(0)
-    head = io.BytesIO(file.read(LONGEST_HEADER))
+    head = io.BytesIO(file.read(MAX_HEADER_BYTES))
     read_header = npy.read_array_header_1_0 if npy.read_magic(head) == (1, 0) else npy.read_array_header_2_0
     shape, _, dtype = read_header(head)
     if dtype.hasobject:

@@ -23,11 +23,11 @@ from truemap.tables.columns import (
 )
 from truemap.tables.validation import check_size
 
-LONGEST_LINE = 2**23
+MAX_LINE_BYTES = 2**23
 SAMPLE_ROWS = 100
 SAMPLE_CELLS = 5000
-FEWEST_SAMPLE_ROWS = 4
-MOST_OTHER_COLUMNS = 1000
+MIN_SAMPLE_ROWS = 4
+MAX_OTHER_COLUMNS = 1000
 SURE_COUNT = 5
 """A first row that counts this far, above rows of fractions, is no vector."""
 SURE_ORDER = 8
@@ -40,7 +40,7 @@ LIST_START = re.compile(r"[\[{]\s*[+-]?\.?[0-9][0-9.eE+-]*[\s,\]}]|\(?-?[0-9]+\.
 GLUED = re.compile(r".*[,;|\t]\s*[+-]?[0-9]+\.[0-9eE+-]+|[+-]?[0-9]+\.[0-9eE+-]+\s*[,;|\t].*")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
-csv.field_size_limit(LONGEST_LINE)  # one cell can hold a whole vector
+csv.field_size_limit(MAX_LINE_BYTES)  # one cell can hold a whole vector
 
 
 class Row(NamedTuple):
@@ -90,7 +90,8 @@ def outline_of(data: bytes, delimiter: str, options: FileOptions) -> Outline:
     spanning = (at for at in above if _spans(rows[at].cells, last_used, width))
     header = next((at for at in spanning if options.header or _is_header(rows[at:], options)), None)
     if header is not None:
-        names, start = _header_names(rows[header].cells, width), header + 1
+        names = _header_names(rows[header].cells, width)
+        start = header + 1
     elif options.header:
         raise InvalidInput(
             f"No row above line {rows[full[0]].line} has a name for each of the {width} columns."
@@ -111,13 +112,15 @@ def outline_of(data: bytes, delimiter: str, options: FileOptions) -> Outline:
 
 def rows_of(data: bytes, delimiter: str, strict: bool = False, padded: bool = False) -> Iterator[Row]:
     """Each row that is not blank, with its cells as they stand. `padded` passes over space before a quote."""
-    line, offset, consumed = 1, 0, 0
+    line = 1
+    offset = 0
+    consumed = 0
 
     def lines() -> Iterator[str]:
         nonlocal consumed
         text = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
-        while each := text.readline(LONGEST_LINE):
-            if len(each) == LONGEST_LINE:
+        while each := text.readline(MAX_LINE_BYTES):
+            if len(each) == MAX_LINE_BYTES:
                 raise InvalidInput(
                     f"Line {line} is too long for a vector of {LIMITS.dimensions:,} dimensions, the limit."
                 )
@@ -129,7 +132,8 @@ def rows_of(data: bytes, delimiter: str, strict: bool = False, padded: bool = Fa
         for cells in reader:
             if any(map(str.strip, cells)):
                 yield Row(line, offset, cells)
-            line, offset = reader.line_num + 1, consumed
+            line = reader.line_num + 1
+            offset = consumed
     except csv.Error as error:
         raise InvalidInput(
             f"Line {line} has a quote that is not closed where its cell ends: {error}."
@@ -146,12 +150,12 @@ def _sample(data: bytes, delimiter: str) -> list[Row]:
     """The first rows, trimmed: fewer of them if they are wide."""
     rows: list[Row] = []
     for row in islice(rows_of(data, delimiter), SAMPLE_ROWS):
-        if len(row.cells) > LIMITS.dimensions + MOST_OTHER_COLUMNS:
+        if len(row.cells) > LIMITS.dimensions + MAX_OTHER_COLUMNS:
             check_size(1, len(row.cells))
         rows.append(row._replace(cells=[cell.strip() for cell in row.cells]))
-        wide = [each for each in rows[-FEWEST_SAMPLE_ROWS:] if len(each.cells) == len(row.cells)]
+        wide = [each for each in rows[-MIN_SAMPLE_ROWS:] if len(each.cells) == len(row.cells)]
         size = sum(len(each.cells) for each in rows) + row.offset // 25
-        if len(wide) == FEWEST_SAMPLE_ROWS and size > SAMPLE_CELLS:
+        if len(wide) == MIN_SAMPLE_ROWS and size > SAMPLE_CELLS:
             break
     return rows
 

@@ -34,7 +34,8 @@ class PairTable:
     def rows_at(self, record: Any) -> Iterator[IdPair]:
         """The pairs of rows that one pair of points stands for."""
         a, b, similarity, distance = record.item()
-        inner, right = self.right is None and a == b, self.right or self.left
+        inner = self.right is None and a == b
+        right = self.right or self.left
         for first, second in combinations(self.left[a], 2) if inner else product(self.left[a], right[b]):
             yield first, second, known(similarity), known(distance)
 

@@ -137,7 +137,8 @@ def _chunks(footer: Any, names: list[str]) -> Chunks:
 
 def _check_claims(footer: Any, chunks: Chunks, vector: list[str]) -> int:
     """Refuse what the footer shows to be too large. Returns the dimension that it claims."""
-    n, first = footer.metadata.num_rows, footer.schema_arrow.field(vector[0]).type
+    n = footer.metadata.num_rows
+    first = footer.schema_arrow.field(vector[0]).type
     values = sum(chunk.num_values for name in vector for chunk in chunks[name])
     check_size(n, values // n)
     check_unpacked(values * getattr(first, "value_type", first).byte_width)
@@ -150,7 +151,8 @@ def _plan_texts(chunks: Chunks) -> tuple[list[str], int]:
 
     A few bytes can repeat one long text in every row, so text is measured before it is spelt out.
     """
-    coded, longest = [], 1
+    coded = []
+    longest = 1
     for name, column in chunks.items():
         # Arrow cannot keep the delta encodings of text, such as DELTA_BYTE_ARRAY, as a dictionary.
         delta = any("BYTE_ARRAY" in encoding for chunk in column for encoding in chunk.encodings)

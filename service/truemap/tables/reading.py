@@ -22,7 +22,7 @@ from truemap.tables.projector import with_metadata
 from truemap.tables.records import read_json
 from truemap.tables.validation import matrix_of
 
-DECODED_AT_ONCE = 2**20
+DECODED_BATCH_SIZE = 2**20
 ZIP = (b"PK\3\4", b"PK\5\6")
 JSON_START = re.compile(rb"\s*[\[{]")
 DAMAGE = (
@@ -67,7 +67,8 @@ def _read(sent: NamedFile, options: FileOptions) -> dict[str, Any]:
     elif magic.startswith(ZIP):
         fields = read_npz(file)
     else:
-        data, name = _utf8(sent, options.encoding), name.lower()
+        data = _utf8(sent, options.encoding)
+        name = name.lower()
         is_json = name.endswith((".json", ".jsonl", ".ndjson")) or (
             JSON_START.match(data) and not name.endswith((".csv", ".tsv"))
         )
@@ -87,7 +88,7 @@ def _utf8(sent: NamedFile, encoding: str | None) -> bytes:
     out = io.BytesIO()
     try:
         text = io.TextIOWrapper(sent.file, encoding, newline="")
-        while piece := text.read(DECODED_AT_ONCE):
+        while piece := text.read(DECODED_BATCH_SIZE):
             out.write(piece.encode())
     except LookupError:
         raise InvalidInput(f"There is no text encoding named {quoted(encoding)}.") from None

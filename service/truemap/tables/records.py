@@ -16,7 +16,7 @@ from truemap.tables.columns import MAX_STRAY_SERIES, Kind, Roles, choose_roles, 
 from truemap.tables.gathering import Gathered
 from truemap.tables.json_text import PIECE_BYTES, array_in_pieces, parse_document
 
-LONGEST_RECORD = 2**22
+MAX_RECORD_BYTES = 2**22
 ROWS_JUDGED = 100
 # Within one document, a comma would stand between the two.
 TWO_LINES = re.compile(rb"\s*+[\[{][^\n]*+(?:(?<=[\]}])|(?<=[\]}]\s))\n\s*+[\[{]")
@@ -25,7 +25,7 @@ ARRAY_OF_ROWS = re.compile(rb"\s*(\[)\s*[\[{]")
 
 def read_json(data: bytes, options: FileOptions) -> dict[str, Any]:
     """`data` is UTF-8."""
-    if TWO_LINES.match(data, 0, LONGEST_RECORD):
+    if TWO_LINES.match(data, 0, MAX_RECORD_BYTES):
         return _read_rows(_lines(data), options)
     if len(data) > LIMITS.json_bytes:
         raise TooLarge(f"The JSON is larger than the limit of {LIMITS.json_bytes:,} bytes. Send JSON Lines.")
@@ -56,7 +56,8 @@ def _not_json(data: bytes) -> InvalidInput:
 
 
 def _lines(data: bytes) -> Iterator[list[Any]]:
-    file, number = io.BytesIO(data), 0
+    file = io.BytesIO(data)
+    number = 0
     while lines := file.readlines(PIECE_BYTES):
         rows = []
         for line in lines:
@@ -72,7 +73,8 @@ def _lines(data: bytes) -> Iterator[list[Any]]:
 
 
 def _read_rows(pieces: Iterable[list[Any]], options: FileOptions) -> dict[str, Any]:
-    pieces, rows = iter(pieces), Gathered()
+    pieces = iter(pieces)
+    rows = Gathered()
     first = next(pieces)
     if not isinstance(first[0], dict):
         for piece in chain([first], pieces):
@@ -87,14 +89,17 @@ def _read_rows(pieces: Iterable[list[Any]], options: FileOptions) -> dict[str, A
                 raise InvalidInput(f"Row {row} is {quoted(record)}, where an object with a vector belongs.")
         if new := [key for key in dict.fromkeys(chain.from_iterable(records)) if key not in kinds]:
             kinds |= {key: kind_of(_kind(each.get(key)) for each in records[:ROWS_JUDGED]) for key in new}
-            earlier, roles = roles, choose_roles(kinds, options)
+            earlier = roles
+            roles = choose_roles(kinds, options)
             if earlier and (earlier.vector, earlier.keys[:1]) != (roles.vector, roles.keys[:1]):
                 raise InvalidInput(f"The first {rows.n} rows lack {quoted(new)}, which later rows have.")
         assert roles is not None
         if kinds[roles.vector[0]] == "lists":
-            vectors, field = _values(records, roles.vector[0]), quoted(roles.vector[0])
+            vectors = _values(records, roles.vector[0])
+            field = quoted(roles.vector[0])
         else:
-            vectors, field = [list(map(record.get, roles.vector)) for record in records], "The vector"
+            vectors = [list(map(record.get, roles.vector)) for record in records]
+            field = "The vector"
         rows.add(rows.block_of_json(vectors, field), {name: _values(records, name) for name in roles.texts})
     assert roles is not None
     return rows.fields(roles)

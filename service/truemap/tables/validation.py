@@ -15,8 +15,8 @@ from truemap.contract.meshes import Recipe
 from truemap.contract.sets import ColumnsRead, Metric
 from truemap.tables.table import Table, Upload
 
-LARGEST_VALUE = 1e150  # so that a squared distance fits in float64
-LARGEST_EXACT_INTEGER = 2**53
+MAX_VALUE = 1e150  # so that a squared distance fits in float64
+MAX_EXACT_INTEGER = 2**53
 NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -48,7 +48,7 @@ def matrix_of(values: Any, field: str) -> Floats:
     if matrix.dtype.kind not in "fiu" or matrix.dtype.itemsize > 8:
         raise InvalidInput(f"{field} must hold integers or floats of up to 64 bits, not {matrix.dtype}.")
     check_size(*matrix.shape)
-    bound = LARGEST_VALUE if matrix.dtype.kind == "f" else LARGEST_EXACT_INTEGER
+    bound = MAX_VALUE if matrix.dtype.kind == "f" else MAX_EXACT_INTEGER
     if not -bound <= matrix.min().item() <= matrix.max().item() <= bound:
         row, column = np.argwhere(~(np.abs(matrix.astype(np.float64)) < bound))[0]
         raise InvalidInput(
@@ -101,7 +101,7 @@ def from_lists(rows: Any, field: str, first_row: int = 0, dim: int | None = None
         (index, column, value)
         for index, row in enumerate(rows, first_row)
         for column, value in enumerate(row)
-        if not (type(value) is float or (type(value) is int and abs(value) <= LARGEST_VALUE))
+        if not (type(value) is float or (type(value) is int and abs(value) <= MAX_VALUE))
     )
     raise InvalidInput(f"{field} has {quoted(value)} in row {index}, column {column}, instead of a number.")
 

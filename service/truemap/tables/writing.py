@@ -19,8 +19,8 @@ from truemap.tables.table import Table
 Columns = Mapping[str, list[str] | list[str | None] | Floats]
 """Columns of text or of numbers, in which None and NaN mean missing."""
 
-CSV_ROWS_AT_ONCE = 10_000
-VALUES_AT_ONCE = 2**16
+CSV_ROWS_BATCH_SIZE = 10_000
+VALUES_BATCH_SIZE = 2**16
 PARQUET_GROUP_VALUES = 2**23
 PARQUET_KEY = b"truemap"
 """Where a Parquet file's metadata has the `SET_FIELDS`, as JSON."""
@@ -77,7 +77,7 @@ def set_as_parquet(table: Table, origin: Origin) -> bytes:
 
 def _numbers_as_text(table: Table) -> Iterator[tuple[slice, bytes]]:
     """Runs of rows, each written as `1.5,2.0],[3.0,4.5`."""
-    step = max(1, VALUES_AT_ONCE // table.dim)
+    step = max(1, VALUES_BATCH_SIZE // table.dim)
     for start in range(0, len(table), step):
         rows = slice(start, start + step)
         # Readers of text make float64, and a float32's shortest digits would give them another number.
@@ -125,7 +125,7 @@ def as_csv(columns: Columns) -> bytes:
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     lines = chain([header], rows)
-    while chunk := list(islice(lines, CSV_ROWS_AT_ONCE)):
+    while chunk := list(islice(lines, CSV_ROWS_BATCH_SIZE)):
         file = io.StringIO()
         csv.writer(file).writerows(map(_cell, line) for line in chunk)
         yield file.getvalue().encode()

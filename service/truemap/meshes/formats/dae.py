@@ -12,12 +12,12 @@ from lxml import etree
 
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.meshes.checks import check_item_count
 from truemap.meshes.formats import xml
 from truemap.meshes.formats.dae_materials import materials_in, paint_of
 from truemap.meshes.formats.polygons import triangulated
 from truemap.meshes.formats.scene import Node, Part, flattened
 from truemap.meshes.formats.text import numbers
+from truemap.meshes.limits import check_item_count
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Material, Paint, PaintReader
 

@@ -7,11 +7,13 @@ import DracoPy
 import numpy as np
 
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.meshes.checks import check_face_count, check_vertex_count, checked_corners, truncated
+from truemap.meshes.limits import check_face_count, check_vertex_count, checked_corners, truncated
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Paint, unit_colours
 
-POINT_CLOUD, EDGEBREAKER, HAS_METADATA = 0, 1, 0x80
+POINT_CLOUD = 0
+EDGEBREAKER = 1
+HAS_METADATA = 0x80
 
 
 def read_draco(data: bytes) -> Mesh:
@@ -49,9 +51,11 @@ def face_count(data: bytes | memoryview) -> int:
             _skip_metadata(stream)
         if method == EDGEBREAKER:
             next(stream)  # the kind of traversal
-            vertices, faces = _varint(stream), _varint(stream)
+            vertices = _varint(stream)
+            faces = _varint(stream)
         else:
-            faces, vertices = _varint(stream), _varint(stream)
+            faces = _varint(stream)
+            vertices = _varint(stream)
     except StopIteration:
         raise truncated("it ends within its Draco header") from None
     if vertices > 3 * faces:

@@ -10,16 +10,18 @@ from trimesh.transformations import quaternion_matrix
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.checks import check_item_count, check_vertex_count, checked_corners
 from truemap.meshes.formats import draco
 from truemap.meshes.formats.gltf_file import GltfFile, base_texture, missing_buffer, viewed
 from truemap.meshes.formats.gltf_materials import Json, material_of, transformed
 from truemap.meshes.formats.polygons import strip
 from truemap.meshes.formats.scene import Node, Part, flattened, parents_first
+from truemap.meshes.limits import check_item_count, check_vertex_count, checked_corners
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Paint
 
-TRIANGLES, STRIP, FAN = 4, 5, 6
+TRIANGLES = 4
+STRIP = 5
+FAN = 6
 TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 MESHOPT = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
@@ -79,7 +81,8 @@ class _Document:
             data = viewed(self._buffers, self._json["bufferViews"][compressed["bufferView"]])
             return Part(draco.face_count(data), partial(self._decompressed, primitive, data, positions))
         indices = self._accessor(primitive["indices"]) if "indices" in primitive else None
-        mode, corners = primitive.get("mode", TRIANGLES), (indices or positions)["count"]
+        mode = primitive.get("mode", TRIANGLES)
+        corners = (indices or positions)["count"]
         triangles = corners // 3 if mode == TRIANGLES else corners - 2
         return Part(max(0, triangles), partial(self._mesh, primitive, positions, indices, mode))
 
@@ -124,7 +127,8 @@ class _Document:
 
     def _values(self, accessor: Json) -> NDArray[Any]:
         """(count, width) as stored."""
-        kind, width = accessor["componentType"], WIDTHS[accessor["type"]]
+        kind = accessor["componentType"]
+        width = WIDTHS[accessor["type"]]
         check_vertex_count(accessor["count"])
         if "bufferView" in accessor:
             values = self._stored(accessor, kind, (accessor["count"], width))
@@ -139,9 +143,11 @@ class _Document:
         return values
 
     def _stored(self, place: Json, kind: int, shape: tuple[int, int]) -> NDArray[Any]:
-        view, dtype = self._json["bufferViews"][place["bufferView"]], np.dtype(TYPES[kind])
+        view = self._json["bufferViews"][place["bufferView"]]
+        dtype = np.dtype(TYPES[kind])
         stride = view.get("byteStride") or shape[1] * dtype.itemsize
-        data, start = viewed(self._buffers, view), place.get("byteOffset", 0)
+        data = viewed(self._buffers, view)
+        start = place.get("byteOffset", 0)
         # NumPy checks these bounds too, but not for an empty buffer.
         if min(start, stride) < 0 or start + (shape[0] - 1) * stride + shape[1] * dtype.itemsize > len(data):
             raise InvalidInput(
@@ -172,5 +178,7 @@ def _matrix(moves: Json) -> Floats:
         turn = quaternion_matrix(np.reshape(moves["rotation"], (-1, 4))[:, [3, 0, 1, 2]])[..., :3, :3]
     linear = turn * scale
     matrices = np.zeros((max(len(linear), len(shift)), 4, 4))
-    matrices[:, :3, :3], matrices[:, :3, 3], matrices[:, 3, 3] = linear, shift, 1
+    matrices[:, :3, :3] = linear
+    matrices[:, :3, 3] = shift
+    matrices[:, 3, 3] = 1
     return np.reshape(moves["matrix"], (4, 4)).T @ matrices if "matrix" in moves else matrices

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.meshes.checks import check_byte_count, check_item_count, truncated
+from truemap.meshes.limits import check_byte_count, check_item_count, truncated
 
 HEADER = struct.Struct("<4sIII4s")
 CHUNK = struct.Struct("<I4s")
@@ -47,11 +47,14 @@ class GltfFile(NamedTuple):
         return {at: uri for at, uri in uris.items() if not uri.startswith("data:")}
 
     def buffers(self, fetch: Callable[[str], bytes]) -> list[memoryview]:
-        buffers, rest, total = [], self.binary, 0
+        buffers = []
+        rest = self.binary
+        total = 0
         for buffer in self.description.get("buffers", []):
             if (uri := buffer.get("uri")) is None:
                 length = CHUNK.unpack_from(rest)[0] if len(rest) >= CHUNK.size else 0
-                content, rest = rest[CHUNK.size :][:length], rest[CHUNK.size + length :]
+                content = rest[CHUNK.size :][:length]
+                rest = rest[CHUNK.size + length :]
             else:
                 content = memoryview(b64decode(uri.partition(",")[2]) if uri[:5] == "data:" else fetch(uri))
             buffers.append(content)
@@ -96,7 +99,8 @@ def image_of(texture: dict[str, Any], document: dict[str, Any]) -> int:
 
 
 def viewed(buffers: list[memoryview], view: dict[str, Any]) -> memoryview:
-    buffer, start = buffers[view["buffer"]], view.get("byteOffset", 0)
+    buffer = buffers[view["buffer"]]
+    start = view.get("byteOffset", 0)
     end = start + view["byteLength"]
     if not 0 <= start <= end <= len(buffer):
         raise truncated(f"it reads up to byte {end:,} of a buffer that holds {len(buffer):,}")

@@ -7,10 +7,10 @@ import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.checks import check_face_count, truncated
 from truemap.meshes.formats.mtl import materials_in
 from truemap.meshes.formats.polygons import triangulated
 from truemap.meshes.formats.text import columns, number_lines, plain_text, points
+from truemap.meshes.limits import check_face_count, truncated
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Material, Paint, from_top, unit_colours
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from truemap.contract.arrays import Indices
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.checks import check_face_count, truncated
 from truemap.meshes.formats.polygons import runs, triangulated
 from truemap.meshes.formats.text import Lines, columns, number_lines, plain_text, points
+from truemap.meshes.limits import check_face_count, truncated
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Paint, unit_colours
 
@@ -24,10 +24,12 @@ def read_off(data: bytes) -> Mesh:
             "The file does not start with 'OFF' and the numbers of vertices and faces. "
             "Binary and 4-D OFF are not read: export it as plain OFF."
         )
-    n_vertices, n_faces = int(header[1]), int(header[2])
+    n_vertices = int(header[1])
+    n_faces = int(header[2])
     check_face_count(n_faces)
     values, starts, lengths = number_lines(text[header.end() :])
-    starts, lengths = starts[lengths > 0], lengths[lengths > 0]
+    starts = starts[lengths > 0]
+    lengths = lengths[lengths > 0]
     if len(starts) < n_vertices:
         raise truncated(f"it declares {n_vertices:,} vertices and holds {len(starts):,}")
     vertices = points(values, starts[:n_vertices], lengths[:n_vertices])

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import InvalidInput, quoted
-from truemap.meshes.checks import check_face_count, checked_corners, truncated
 from truemap.meshes.formats.polygons import runs, strip, triangulated
 from truemap.meshes.formats.text import number_lines
+from truemap.meshes.limits import check_face_count, checked_corners, truncated
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Material, Paint, from_top, unit_colours
 
@@ -156,12 +156,14 @@ def _text_tables(body: bytes, elements: list[Element]) -> Iterator[tuple[str, Ta
     for element in elements:
         if len(starts) < element.rows:
             raise _too_few_rows(element, len(starts))
-        (offsets, starts), (limits, ends) = np.split(starts, [element.rows]), np.split(ends, [element.rows])
+        (offsets, starts) = np.split(starts, [element.rows])
+        (limits, ends) = np.split(ends, [element.rows])
         table = {}
         for name, _, length in element.properties:
             counts: Floats = np.ones(element.rows)
             if length:
-                counts, offsets = values.take(offsets, mode="clip"), offsets + 1
+                counts = values.take(offsets, mode="clip")
+                offsets = offsets + 1
             fits = (counts >= 0) & (counts % 1 == 0) & (offsets + counts <= limits)
             if not fits.all():
                 raise InvalidInput(

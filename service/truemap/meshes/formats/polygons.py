@@ -7,7 +7,7 @@ from mapbox_earcut import triangulate_float64
 from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.meshes.checks import check_face_count, checked_corners
+from truemap.meshes.limits import check_face_count, checked_corners
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import PaintReader
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.checks import check_face_count, check_item_count, checked_corners
+from truemap.meshes.limits import check_face_count, check_item_count, checked_corners
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Paint
 
@@ -32,7 +32,9 @@ def flattened(root: Node) -> Mesh:
     nodes = parents_first(root)
     _check_counts(nodes)
     loaded = cache(lambda part: part.load().compacted())
-    vertices, faces, first = [], [], 0
+    vertices = []
+    faces = []
+    first = 0
     placed: list[tuple[Mesh, int]] = []
     placements = defaultdict(list, {root: [np.eye(4)[None]]})
     for node in nodes:
@@ -67,7 +69,8 @@ def parents_first(root: Node) -> list[Node]:
             parents[child] += 1
             if parents[child] == 1:
                 stack.append(child)
-    nodes, stack = [], [root]
+    nodes = []
+    stack = [root]
     while stack:
         nodes.append(stack.pop())
         for _, child in nodes[-1].children:

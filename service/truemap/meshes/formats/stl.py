@@ -7,10 +7,11 @@ import numpy as np
 from trimesh.exchange.stl import load_stl_ascii, load_stl_binary
 
 from truemap.contract.errors import InvalidInput
-from truemap.meshes.checks import check_face_count, checked_corners, truncated
+from truemap.meshes.limits import check_face_count, checked_corners, truncated
 from truemap.meshes.mesh import Mesh
 
-HEADER_BYTES, FACE_BYTES = 84, 50
+HEADER_BYTES = 84
+FACE_BYTES = 50
 PADDING = b"\0 \r\n\x1a"
 TEXT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*solid", re.I)
 

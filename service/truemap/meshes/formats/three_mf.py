@@ -15,14 +15,15 @@ import numpy as np
 from truemap.contract.arrays import Mask
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.meshes import zips
-from truemap.meshes.checks import check_byte_count, check_face_count, check_item_count, checked_corners
 from truemap.meshes.formats import xml
 from truemap.meshes.formats.scene import Node, Part, flattened
 from truemap.meshes.formats.slicers import CURA_HELPERS, SETTINGS_PARTS, HelperVolumes
+from truemap.meshes.limits import check_byte_count, check_face_count, check_item_count, checked_corners
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.paint import Material, Paint
 
-RELATIONSHIPS, USUAL_MODEL = "_rels/.rels", "3d/3dmodel.model"
+RELATIONSHIPS = "_rels/.rels"
+USUAL_MODEL = "3d/3dmodel.model"
 NODE_TAGS = (b"<object ", b"<component ", b"<item ")
 KNOWN_EXTENSIONS = tuple(
     f"http://schemas.microsoft.com/3dmanufacturing/{name}/"
@@ -169,8 +170,10 @@ class _Package:
         ]
 
     def _end_object(self) -> None:
-        vertices, corners = np.reshape(self._coordinates, (-1, 3)), np.reshape(self._corners, (-1, 3))
-        self._coordinates, self._corners = array("d"), array("q")
+        vertices = np.reshape(self._coordinates, (-1, 3))
+        corners = np.reshape(self._corners, (-1, 3))
+        self._coordinates = array("d")
+        self._corners = array("q")
         is_shape = np.full(len(corners), not self._is_helper)
         for volume in self._helpers.triangles[self._id_in_root]:
             is_shape[volume] = False

@@ -12,7 +12,8 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("jobs", sa.Column("queue", sa.Text))
-    jobs, connection = sa.table("jobs", *map(sa.column, ["id", "status", "task", "queue"])), op.get_bind()
+    jobs = sa.table("jobs", *map(sa.column, ["id", "status", "task", "queue"]))
+    connection = op.get_bind()
     for job in connection.execute(jobs.select().where(jobs.c.status.in_(["queued", "running"]))).all():
         connection.execute(
             jobs.update().where(jobs.c.id == job.id).values(queue=json.loads(job.task)["queue"])

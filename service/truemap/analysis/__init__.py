@@ -1,1 +1,0 @@
-"""Whole answers, composed from the layers below."""

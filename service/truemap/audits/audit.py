@@ -1,0 +1,92 @@
+"""Auditing a copy of the vectors, and finding the smallest PCA that would pass."""
+
+import numpy as np
+
+from truemap.audits.agreement import Comparison, Truth, best_limit, compare, limit_that_meets
+from truemap.contract.arrays import Floats
+from truemap.contract.check_requests import ReductionGoal
+from truemap.contract.check_results import Agreement, Audit, PairList, Reduction
+from truemap.contract.errors import InvalidInput
+from truemap.contract.progress import Progress, silent, span
+from truemap.contract.scores import Estimate
+from truemap.contract.sets import Metric
+from truemap.duplicates.listing import Listings
+from truemap.duplicates.vectors import Copies, Limit, Vectors
+from truemap.scores.intervals import share_interval
+from truemap.space.prepared import prepare
+from truemap.space.principal import principal_axes
+
+IN_THE_PLOT = Limit(by_similarity=False, gap=0.0)
+MIN_SCALE = 1e-100
+"""Far enough above the point where squared differences underflow."""
+
+
+def audit(
+    vectors: Floats,
+    copy: Floats,
+    metric: Metric,
+    limit: Limit,
+    judged_at: Limit | None,
+    listings: Listings,
+    progress: Progress,
+) -> Audit:
+    """`copy` has a row for each vector. Without `judged_at`, it is judged at its best distance."""
+    _require_scale(vectors, copy)
+    copies = Copies.among(np.column_stack([Copies.among(each).point_of_row for each in (vectors, copy)]))
+    truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.25))
+    drawn = copies.vectors(copy, "euclidean")
+    best = best_limit(truth, drawn, judged_at or IN_THE_PLOT, span(progress, 0.25, 0.5))
+    judged = compare(truth, drawn, judged_at or best or IN_THE_PLOT, span(progress, 0.5, 0.75))
+    at_best = judged
+    if best and best != judged.limit:
+        at_best = compare(truth, drawn, best, span(progress, 0.75, 1))
+    return Audit(
+        **dict(_agreement(judged)),
+        n_true_pairs=judged.n_true,
+        best=_agreement(at_best) if best else None,
+        lost=PairList(**listings.pair_list("lost", copies, judged.lost, judged.n_true - judged.n_both)),
+        invented=PairList(
+            **listings.pair_list("invented", copies, judged.invented, judged.n_found - judged.n_both)
+        ),
+    )
+
+
+def smallest_pca(
+    vectors: Floats, metric: Metric, limit: Limit, goal: ReductionGoal, progress: Progress
+) -> Reduction | None:
+    """Tries each width in turn, since a wider PCA is not always better. One too narrow is given up early."""
+    _require_scale(vectors)
+    copies = Copies.among(vectors)
+    truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.1))
+    if not truth.pairs.size:
+        return None
+    prepared = prepare(truth.vectors.rows, metric)
+    widest = min(prepared.points.array.shape)
+    axes = principal_axes(prepared.points.array, widest)
+    components = axes.project(prepared.points.array)[prepared.point_of_row] * prepared.normalization.unit
+    for width in range(1, widest + 1):
+        progress("reduction", width / (width + 50))
+        reduced = Vectors(components[:, :width], "euclidean")
+        if found := limit_that_meets(goal, truth, reduced):
+            return Reduction(**dict(_agreement(compare(truth, reduced, found, silent))), dimensions=width)
+    return None
+
+
+def _require_scale(*arrays: Floats) -> None:
+    if any(0 < max(each.max().item(), -each.min().item()) < MIN_SCALE for each in arrays):
+        raise InvalidInput(f"Every value is below {MIN_SCALE:g}, too small to audit. Rescale the vectors.")
+
+
+def _agreement(compared: Comparison) -> Agreement:
+    return Agreement(
+        threshold=compared.limit.threshold(),
+        recall=_share(compared.n_both, compared.n_true, compared.rows_in_true),
+        precision=_share(compared.n_both, compared.n_found, compared.rows_in_found),
+    )
+
+
+def _share(part: int, pairs: int, rows: int) -> Estimate:
+    """Pairs that share rows are not independent, so they count as no more trials than they have rows."""
+    if not pairs:
+        return Estimate(value=None)
+    return Estimate(value=part / pairs, interval=share_interval(part / pairs, min(pairs, rows)))

@@ -1,0 +1,1 @@
+"""Checks: from what a batch has in it to a verdict."""

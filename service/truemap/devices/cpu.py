@@ -1,0 +1,134 @@
+"""The heavy steps on the CPU, in numba."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from truemap.contract.arrays import Floats, Indices
+from truemap.contract.progress import Progress, silent
+from truemap.contract.sizes import DENSE_ROWS
+from truemap.devices import ranks
+from truemap.devices.cells import overlapping_cells
+from truemap.devices.ranks import Block
+from truemap.devices.sammon_stress import Stress
+from truemap.devices.tsne_loss import Divergence
+from truemap.space.device import Distances, SammonLoss, TsneLoss
+from truemap.space.graph import NeighborGraph
+from truemap.space.points import Points, pair_distances
+from truemap.space.products import BLOCK_ENTRIES, gram, product
+
+MIN_BLOCK_ROWS = 128
+QUERY_BATCH_SIZE = 1024
+MAX_DIRECT_DIMENSIONS = 3
+"""With so few axes, the kernels compute distances quicker than they could read them."""
+MAX_CHEAP_DIMENSIONS = 32
+"""Up to here, a product is quicker to compute again than to keep."""
+MIN_CANDIDATES = 10
+"""For each neighbour wanted. A cell with fewer searches all the points."""
+NO_AXES = np.empty((0, 0), np.float32)
+
+
+class Cpu:
+    def distances(self, points: Points, all_pairs: bool) -> Distances:
+        is_dear = points.dim > MAX_CHEAP_DIMENSIONS and MIN_BLOCK_ROWS <= len(points) <= DENSE_ROWS
+        return CpuDistances(points, gram(points.float32) if all_pairs and is_dear else None)
+
+    def tsne_loss(self, affinity: csr_array) -> TsneLoss:
+        return Divergence(affinity)
+
+    def sammon_loss(self, distances: Floats, anchors: Floats | None = None) -> SammonLoss:
+        return Stress(distances, anchors)
+
+
+CPU = Cpu()
+
+
+class CpuDistances:
+    def __init__(self, points: Points, all_products: Floats | None = None) -> None:
+        self._points = points
+        self._all_products = all_products
+        self._all = np.arange(len(points))
+        self._is_direct = points.dim <= MAX_DIRECT_DIMENSIONS
+        self._axes = np.ascontiguousarray(points.float32.T) if self._is_direct else NO_AXES
+
+    def nearest(self, rows: Indices, k: int, progress: Progress) -> NeighborGraph:
+        parts = [self._nearest(rows[part], self._all, k) for part in self._parts(rows, self._all, progress)]
+        indices, distances = map(np.concatenate, zip(*parts, strict=True))
+        return NeighborGraph(rows, indices, distances)
+
+    def approximate_nearest(self, k: int, progress: Progress) -> NeighborGraph:
+        n = len(self._all)
+        indices = np.empty((n, k), np.int32)
+        distances = np.empty((n, k), np.float32)
+        done = 0
+        for rows, around in overlapping_cells(self._points.float32):
+            columns = around.astype(int) if len(around) > MIN_CANDIDATES * k else self._all
+            for part in self._parts(rows, columns, silent):
+                progress("neighbours", done / n)
+                indices[rows[part]], distances[rows[part]] = self._nearest(rows[part], columns, k)
+                done += len(rows[part])
+        return NeighborGraph(self._all, indices, distances, is_exact=False)
+
+    def nearest_to(self, queries: Floats, k: int, progress: Progress) -> NeighborGraph:
+        n = len(self._all)
+        rows_that_fit = max(MIN_BLOCK_ROWS, BLOCK_ENTRIES // n)
+        step = min(len(queries), QUERY_BATCH_SIZE, rows_that_fit)
+        both = np.vstack([self._points.array, queries[:step]])
+        parts = []
+        for start in range(0, len(queries), step):
+            progress("neighbours", start / len(queries))
+            batch = Points(queries[start : start + step])
+            both[n : n + len(batch)] = batch.array
+            columns = np.arange(n + len(batch))
+            # The kernel wants the rows among the columns, so they go there at an endless distance.
+            products = np.full((len(batch), len(columns)), -np.inf, np.float32)
+            products[:, :n] = product(batch.float32, self._points.float32)
+            squared_norms = np.append(self._points.squared_norms, batch.squared_norms)
+            indices, _ = ranks.nearest(Block(products, NO_AXES, squared_norms, columns, both), columns[n:], k)
+            lengths = pair_distances(both, columns[n:].repeat(k), indices.ravel().astype(int))
+            parts.append((indices, lengths.reshape(-1, k)))
+        indices, distances = map(np.concatenate, zip(*parts, strict=True))
+        return NeighborGraph(np.arange(len(queries)), indices, distances)
+
+    def ranks(self, rows: Indices, targets: Indices, progress: Progress) -> Indices:
+        parts = [
+            ranks.ranks(self._block(rows[part], self._all), rows[part], np.ascontiguousarray(targets[part]))
+            for part in self._parts(rows, self._all, progress)
+        ]
+        return np.concatenate(parts)
+
+    def block(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
+        rows = self._all if rows is None else rows
+        columns = self._all if columns is None else columns
+        products = self._products(rows, columns)
+        return ranks.distances(products, rows, columns, self._points.array, self._points.squared_norms)
+
+    def _nearest(self, rows: Indices, columns: Indices, k: int) -> tuple[Indices, Floats]:
+        return ranks.nearest(self._block(rows, columns), np.searchsorted(columns, rows), k)
+
+    def _block(self, rows: Indices, columns: Indices, products: Floats | None = None) -> Block:
+        axes = NO_AXES
+        if self._is_direct:
+            products = np.empty((len(rows), 0), np.float32)
+            axes = self._axes if columns is self._all else self._axes[:, columns].copy()
+        elif products is None:
+            products = self._products(rows, columns)
+        return Block(products, axes, self._points.squared_norms[columns], columns, self._points.array)
+
+    def _parts(self, rows: Indices, columns: Indices, progress: Progress) -> Iterator[slice]:
+        """Runs of rows whose products with the columns fit in a block."""
+        entries = 16 * BLOCK_ENTRIES if self._is_direct else BLOCK_ENTRIES  # then no products are stored
+        step = max(MIN_BLOCK_ROWS, entries // len(columns))
+        for start in range(0, len(rows), step):
+            progress("neighbours", start / len(rows))
+            yield slice(start, start + step)
+
+    def _products(self, rows: Indices, columns: Indices) -> Floats:
+        float32 = self._points.float32
+        if columns is not self._all:
+            return product(float32[rows], float32[columns])
+        if self._all_products is None:
+            return product(float32[rows], float32)
+        is_one_run = (np.diff(rows) == 1).all()
+        return self._all_products[rows[0] : rows[-1] + 1] if is_one_run else self._all_products[rows]

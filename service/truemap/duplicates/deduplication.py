@@ -1,0 +1,185 @@
+"""Deduplicating a batch: its leaks, its duplicates, and what to keep."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from truemap.contract.arrays import Floats
+from truemap.contract.check_results import Dropped, Duplicates, Group, Matches
+from truemap.contract.progress import Progress, span
+from truemap.contract.sets import Metric
+from truemap.duplicates.foreign import from_different_models, sample_size
+from truemap.duplicates.groups import BestMatch, Selection, weakest_pair
+from truemap.duplicates.listing import Listings
+from truemap.duplicates.outcome import Deduplication
+from truemap.duplicates.pair_stats import PairStats, ladder_around, reach_past
+from truemap.duplicates.presence import Presence
+from truemap.duplicates.search import Search
+from truemap.duplicates.vectors import Copies, Limit, Pairs, Vectors
+from truemap.tables.table import Table
+
+SAME_MODEL_SIMILARITY = 0.95
+"""No two models give vectors that are this alike."""
+OTHER_MODEL = (
+    "The batch evidently comes from another model than the catalogue, so a leak would not show: one of the "
+    "two varies along a direction in which the other never does. Embed both with one model. If you did, "
+    "give both the same name as `model`."
+)
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A set that may be too large to hold, to be read once, a piece at a time."""
+
+    n: int
+    pieces: Iterable[Table]
+    same_model: bool = False
+    """Whether it is known to come from the batch's model."""
+
+
+class Deduplicator:
+    def __init__(
+        self, table: Table, metric: Metric, limit: Limit, listings: Listings, presence: Presence
+    ) -> None:
+        self._table = table
+        self._limit = limit
+        self._listings = listings
+        self._presence = presence
+        self._copies = Copies.among(table.vectors)
+        self._vectors = self._copies.vectors(table.vectors, metric)
+        self._ladder: Floats = ladder_around(limit, self._vectors)
+        self._search = Search(self._vectors, limit.at(self._ladder[-1]))
+        self._leak = BestMatch(len(self._vectors), limit)
+        self._own_match = BestMatch(len(self._vectors), limit)
+        """Matches with rows that the catalogue has of this very batch. Their `b` is the batch's row."""
+        self._catalogue_ids: dict[int, list[str]] = {}
+        self._catalogue_labels: dict[int, str | None] = {}
+        self._catalogue_sample: list[Floats] = []
+
+    def run(self, catalogue: Catalogue | None, progress: Progress) -> Deduplication:
+        result = Deduplication()
+        share = catalogue.n / (catalogue.n + len(self._table) / 2) if catalogue else 0
+        if catalogue:
+            result.leaks = self._find_leaks(catalogue, span(progress, 0, share))
+            result.comparable = catalogue.same_model or not self._is_foreign()
+            result.doubts = {} if result.comparable else {"leak_rate": OTHER_MODEL}
+        selection = Selection(self._leak.found() | self._own_match.found(), self._limit)
+        result.duplicates = self._find_duplicates(selection, span(progress, share, 1))
+        self._decide(selection, result)
+        return result
+
+    def _find_leaks(self, catalogue: Catalogue, progress: Progress) -> Matches:
+        stats = PairStats(self._limit, self._ladder)
+        offset = 0
+        for piece in catalogue.pieces:
+            other = Vectors(piece.vectors, self._vectors.metric)
+            if not offset:
+                self._search.limit = reach_past(self._limit, self._ladder, self._vectors, other, catalogue.n)
+            if offset < sample_size(piece.dim):
+                self._catalogue_sample.append(piece.vectors)
+            for pairs in self._search.against(other):
+                progress("leaks", offset / catalogue.n)
+                pairs = self._without_own_rows(pairs, piece)
+                for row in np.unique(pairs["b"]).tolist():
+                    self._catalogue_ids[offset + row] = [piece.ids[row]]
+                    self._catalogue_labels[offset + row] = piece.labels[row]
+                pairs["b"] += offset
+                matches = stats.add(pairs, self._copies.sizes[pairs["a"]])
+                self._leak.offer(matches["a"], matches)
+            offset += len(piece)
+        return Matches(**self._listings.matches("leaks", self._copies, stats, self._catalogue_ids))
+
+    def _without_own_rows(self, pairs: Pairs, piece: Table) -> Pairs:
+        """Set aside the matches with catalogue rows that are the batch's own, since those are no leaks."""
+        matching = self._limit.gaps(pairs) <= self._limit.gap
+        own_row = np.full(len(piece), -1)
+        for stored in np.unique(pairs["b"][matching]).tolist():
+            if (row := self._presence.recognize(piece, stored)) is not None:
+                own_row[stored] = row
+        is_own = matching & (own_row[pairs["b"]] >= 0)
+        own = pairs[is_own]
+        own["b"] = own_row[own["b"]]
+        self._own_match.offer(own["a"], own)
+        return pairs[~is_own]
+
+    def _is_foreign(self) -> bool:
+        if not self._catalogue_sample or (self._leak.pairs["similarity"] >= SAME_MODEL_SIMILARITY).any():
+            return False
+        return from_different_models(self._vectors.rows, np.concatenate(self._catalogue_sample))
+
+    def _find_duplicates(self, selection: Selection, progress: Progress) -> Duplicates:
+        stats = PairStats(self._limit, self._ladder)
+        inner = self._copies.inner_pairs(self._vectors)
+        stats.add(inner, self._copies.weights(inner))
+        self._search.limit = reach_past(
+            self._limit, self._ladder, self._vectors, self._vectors, len(self._vectors)
+        )
+        for pairs in self._search.within(span(progress, 0, 0.9)):
+            selection.add(stats.add(pairs, self._copies.weights(pairs)))
+        groups = self._groups(selection, span(progress, 0.9, 1))
+        return Duplicates(**self._listings.matches("duplicates", self._copies, stats), groups=groups)
+
+    def _groups(self, selection: Selection, progress: Progress) -> list[Group]:
+        point_of_row = self._copies.point_of_row
+        group_of_row = selection.group_of_point()[point_of_row]
+        members: dict[int, list[int]] = {}
+        for row in np.flatnonzero(np.bincount(group_of_row)[group_of_row] > 1).tolist():
+            members.setdefault(group_of_row[row], []).append(row)
+        ends = [
+            weakest_pair(self._vectors, np.unique(point_of_row[rows]), self._limit, progress)
+            for rows in members.values()
+        ]
+        weakest = self._listings.examples(
+            self._copies, self._vectors.measure(*np.array(ends, int).reshape(-1, 2).T)
+        )
+        return [
+            Group(
+                ids=[self._table.ids[row] for row in rows],
+                weakest_similarity=pair.similarity,
+                weakest_pair=pair,
+            )
+            for rows, pair in zip(members.values(), weakest, strict=True)
+        ]
+
+    def _decide(self, selection: Selection, result: Deduplication) -> None:
+        ids = self._table.ids
+        # The later rows at a kept point match its first row.
+        repeated = self._copies.inner_pairs(self._vectors)
+        repeated = repeated[selection.kept[repeated["a"]]]
+        selection.kept_match.pairs[repeated["a"]] = repeated
+        is_kept = np.zeros(len(ids), bool)
+        is_kept[self._copies.first_rows[selection.kept]] = True
+        result.keep = [ids[row] for row in np.flatnonzero(is_kept).tolist()]
+        result.n_leaks = int(self._copies.sizes[self._leak.found()].sum())
+        result.undecided = [ids[row] for row in sorted(self._presence.undecided())]
+        result.n_rerun = len(self._presence.rerun)
+        present = self._presence.present()
+        for row in np.flatnonzero(~is_kept).tolist():
+            if row in present:
+                result.already_present.append(ids[row])
+            else:
+                result.drop.append(self._dropped(row, selection))
+
+    def _dropped(self, row: int, selection: Selection) -> Dropped:
+        point = self._copies.point_of_row[row]
+        is_leak = self._leak.has(point)
+        if is_leak:
+            pair = self._leak.pairs[point]
+            [matched] = self._catalogue_ids[pair["b"]]
+            matched_label = self._catalogue_labels[pair["b"]]
+        else:
+            is_own = self._own_match.has(point)
+            pair = (self._own_match if is_own else selection.kept_match).pairs[point]
+            survivor = pair["b"] if is_own else self._copies.first_rows[pair["a"]]
+            matched = self._table.ids[survivor]
+            matched_label = self._table.labels[survivor]
+        return Dropped(
+            id=self._table.ids[row],
+            reason="leak" if is_leak else "duplicate",
+            matched=matched,
+            similarity=None if np.isnan(pair["similarity"]) else pair["similarity"],
+            distance=pair["distance"],
+            label=self._table.labels[row],
+            matched_label=matched_label,
+        )

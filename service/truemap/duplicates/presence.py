@@ -1,0 +1,114 @@
+"""Telling a copy of a catalogue's row from that row itself. To drop the row itself would lose it."""
+
+from collections import defaultdict
+from functools import cached_property
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from truemap.contract.check_requests import CheckOptions
+from truemap.tables.batches import BatchRecord, fingerprint, is_numbered, row_hash
+from truemap.tables.table import Table
+
+ROUNDING = 2**-8
+"""How far one item's vector may move, over its length, when it is computed again in bfloat16."""
+
+
+class Presence:
+    """Gathers the rows of a batch that its catalogue has. `batch` has the user's own ids, with no prefix."""
+
+    def __init__(self, batch: Table, options: CheckOptions) -> None:
+        self._batch = batch
+        self._options = options
+        self.rerun: set[int] = set()
+        """The rows that an earlier run of this batch added."""
+        self.same_id: set[int] = set()
+        """Other rows that the catalogue has with the same id and content. They may be leaks."""
+
+    def present(self) -> set[int]:
+        """The rows that must not be dropped."""
+        return self.rerun | (set() if self._options.same_id == "drop" else self.same_id)
+
+    def undecided(self) -> set[int]:
+        return set() if self._options.same_id else self.same_id - self.rerun
+
+    def recognize(self, catalogue: Table, stored: int, same_surface: int | None = None) -> int | None:
+        """Look at a row of the catalogue. Returns the batch's row if the two are one item, and so no leak.
+
+        `same_surface` is a row of the batch that is known to have its content, although in another file.
+        """
+        text = catalogue.added_by[stored]
+        record = BatchRecord.parse(text) if text else None
+        if record and record.fingerprint == self._fingerprint:
+            rows = self._rows_added_as(catalogue, stored, record)
+            self.rerun.update(rows)
+            is_no_leak = self._options.allow_rerun or self._options.same_id == "keep"
+        else:
+            rows = self._namesakes(catalogue, stored, record)
+            rows = [
+                row for row in rows if row == same_surface or self._has_content_of(row, catalogue, stored)
+            ]
+            self.same_id.update(rows)
+            is_no_leak = self._options.same_id == "keep"
+        return rows[0] if rows and is_no_leak else None
+
+    def _rows_added_as(self, catalogue: Table, stored: int, record: BatchRecord) -> list[int]:
+        if self._numbered:  # the rows may have moved since
+            row = self._first_row_by_hash.get(row_hash(catalogue, stored))
+        else:
+            row = self._positions.get(catalogue.ids[stored].removeprefix(record.prefix))
+        return [] if row is None else [row]
+
+    def _namesakes(self, catalogue: Table, stored: int, record: BatchRecord | None) -> list[int]:
+        if record and self._numbered and record.survivors == self._fingerprint:
+            return self._rows_added_as(catalogue, stored, record)
+        ids = self._own_ids(catalogue.ids[stored], record)
+        return sorted({row for row_id in ids for row in self._rows_named(row_id)})
+
+    def _own_ids(self, stored_id: str, record: BatchRecord | None) -> set[str]:
+        """The ids that a row of the catalogue may have had in its user's hands."""
+        if record:  # the row numbers of two different batches mean nothing to each other
+            return {stored_id} if self._numbered else {stored_id, stored_id.removeprefix(record.prefix)}
+        ids = {stored_id, stored_id.removeprefix(self._options.id_prefix)}
+        if self._options.id_prefix or self._numbered:  # it may have been stored under an earlier prefix
+            ids |= {stored_id[at + 1 :] for at, character in enumerate(stored_id) if character == "/"}
+        return ids
+
+    def _rows_named(self, row_id: str) -> list[int]:
+        if self._options.folder is None:
+            return [self._positions[row_id]] if row_id in self._positions else []
+        return [
+            row
+            for row in self._rows_by_file_name.get(PurePosixPath(row_id).name, [])
+            if f"{self._options.folder}/{self._batch.ids[row]}".endswith(f"/{row_id}")
+        ]
+
+    def _has_content_of(self, row: int, catalogue: Table, stored: int) -> bool:
+        if self._batch.sources[row] and catalogue.sources[stored]:
+            return self._batch.sources[row] == catalogue.sources[stored]
+        ours = self._batch.vectors[row].astype(np.float64)
+        allowed = 0.0 if self._numbered else ROUNDING * np.linalg.norm(ours)
+        return bool(np.linalg.norm(ours - catalogue.vectors[stored]) <= allowed)
+
+    @cached_property
+    def _numbered(self) -> bool:
+        return is_numbered(self._batch)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return fingerprint(self._batch, with_ids=not self._numbered)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return self._batch.positions()
+
+    @cached_property
+    def _first_row_by_hash(self) -> dict[bytes, int]:
+        return {row_hash(self._batch, row): row for row in reversed(range(len(self._batch)))}
+
+    @cached_property
+    def _rows_by_file_name(self) -> dict[str, list[int]]:
+        rows = defaultdict(list)
+        for row, row_id in enumerate(self._batch.ids):
+            rows[PurePosixPath(row_id).name].append(row)
+        return rows

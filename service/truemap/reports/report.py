@@ -1,0 +1,209 @@
+"""A report: layouts of one set of vectors, with their scores and drift."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numba
+import numpy as np
+
+from truemap.contract.arrays import Floats, Indices
+from truemap.contract.entries import SetEntry, expanded, swept_options
+from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.points import PointScore
+from truemap.contract.progress import Progress, silent, span
+from truemap.contract.report_requests import ReportOptions, largest_k, verdict_k
+from truemap.contract.report_results import MAX_ROWS_IN_JSON, FigureName, Projection, Provenance, Report
+from truemap.contract.service import versions
+from truemap.contract.sets import Metric
+from truemap.contract.sizes import EXACT_ROWS
+from truemap.devices import choose_device
+from truemap.reports.arrays import LayoutArrays, ReportArrays
+from truemap.reports.drawing import Drawer, Drawing, from_elsewhere, random_projection
+from truemap.reports.overview import overview_from_graph
+from truemap.reports.scoring import Scored, score_layouts
+from truemap.reports.sweeps import sweep
+from truemap.reports.verdicts import best_for_each_use
+from truemap.scores.pairs import Pairs
+from truemap.space.device import Device
+from truemap.space.prepared import Prepared, prepare
+from truemap.space.space import Space
+
+KEPT_PAIRS = 1000
+WORST_POINTS = 10
+MAX_NUMBERS_IN_JSON = 5_000_000
+MAX_SHARED_NEIGHBORS = 200
+
+
+class Reported(NamedTuple):
+    result: Report
+    arrays: ReportArrays
+
+
+def report(
+    vectors: Floats,
+    options: ReportOptions | None = None,
+    *,
+    ids: Sequence[str] | None = None,
+    labels: Sequence[str | None] | None = None,
+    metric: Metric = "euclidean",
+    supplied: Mapping[str, Floats] | None = None,
+    device: Device | None = None,
+    progress: Progress = silent,
+) -> Reported:
+    """`supplied` has a row for each vector in each layout that is made elsewhere, by its entry's name."""
+    options = options or ReportOptions()
+    ids = list(map(str, range(len(vectors)))) if ids is None else list(ids)
+    labels = list([None] * len(vectors) if labels is None else labels)
+    if unknown := set(options.focus) - set(labels):
+        raise InvalidInput(f"focus names the label {quoted(min(unknown))}, which no row has.")
+
+    progress("preparing", 0.0)
+    prepared = prepare(vectors, metric)
+    original, drawer = _spaces(
+        prepared, options, device or choose_device(vectors.size), span(progress, 0, 0.1)
+    )
+    drawings = _draw_all(drawer, options, labels, metric, supplied or {}, span(progress, 0.1, 0.8))
+    layouts = {name: drawing.coordinates for name, drawing in drawings.items()}
+    baseline = random_projection(prepared) if options.baseline else None
+    scored, baseline_scores, classes = score_layouts(
+        prepared, original, layouts, baseline, labels, options, span(progress, 0.8, 1)
+    )
+
+    projections = {name: _projection(name, drawings[name], scored[name], ids, options) for name in layouts}
+    sweeps = [
+        sweep(name, prepared, original.device, [projections[each] for each in expanded(name, entry)], layouts)
+        for name, entry in options.entries().items()
+        if swept_options(entry)
+    ]
+    fits_in_json = len(ids) <= MAX_ROWS_IN_JSON
+    result = Report(
+        n=len(ids),
+        n_distinct=len(prepared.points),
+        dim=vectors.shape[1],
+        metric=metric,
+        ids=ids if fits_in_json else None,
+        labels=labels if fits_in_json and classes else None,
+        classes=classes,
+        projections=list(projections.values()),
+        best=best_for_each_use({name: each.verdicts for name, each in scored.items()}),
+        baseline=baseline_scores,
+        sweeps=sweeps,
+        figures=_figures(list(projections.values()), options),
+        provenance=Provenance(
+            data_sha256=prepared.sha256(),
+            set=None,
+            revision=None,
+            versions=versions(),
+            threads=numba.get_num_threads(),
+        ),
+    )
+    overview = overview_from_graph(prepared, original) or overview_from_graph(drawer.prepared, drawer.space)
+    pair_rows, pair_distances = _sample_of_pairs(prepared)
+    arrays = {name: _layout_arrays(drawings[name], scored[name], pair_rows) for name in layouts}
+    return Reported(result, ReportArrays(ids, labels, pair_rows, pair_distances, arrays, overview))
+
+
+def _spaces(
+    prepared: Prepared, options: ReportOptions, device: Device, progress: Progress
+) -> tuple[Space, Drawer]:
+    """The space to score against, and the one to draw from. They share one graph wherever they can."""
+    n = len(prepared.points)
+    is_small = n <= EXACT_ROWS
+    methods = options.method_options()
+    denoised = prepared.denoised() if methods else prepared
+    k_for_methods = max((method.fitted(n).n_graph_neighbors(n) for method in methods), default=0)
+    largest_asked = min(options.sizes(max(3, n))[-1], largest_k(n), MAX_SHARED_NEIGHBORS)
+    k_for_scores = max(verdict_k(n), largest_asked) if is_small else 0  # a large set is scored on a sample
+    original = Space.of(prepared.points, device, all_pairs=True)
+    if denoised is prepared:
+        original = original.with_layout_graph(max(k_for_methods, k_for_scores), progress)
+        return original, Drawer(prepared, original, n)
+    for_methods = Space.of(denoised.points, device, all_pairs=True).with_layout_graph(k_for_methods, progress)
+    return original.with_layout_graph(k_for_scores), Drawer(denoised, for_methods, n)
+
+
+def _draw_all(
+    drawer: Drawer,
+    options: ReportOptions,
+    labels: list[str | None],
+    metric: Metric,
+    supplied: Mapping[str, Floats],
+    progress: Progress,
+) -> dict[str, Drawing]:
+    entries = options.layouts()
+    runs_before = [0, *accumulate(options.runs(entry) for entry in entries.values())]
+    drawings = {}
+    for at, (name, entry) in enumerate(entries.items()):
+        if name in supplied:
+            drawings[name] = from_elsewhere(
+                supplied[name], entry.set if isinstance(entry, SetEntry) else None, metric
+            )
+        else:
+            part = span(progress, runs_before[at] / runs_before[-1], runs_before[at + 1] / runs_before[-1])
+            drawings[name] = drawer.draw(entry, options.runs(entry), labels, part)
+    return drawings
+
+
+def _projection(
+    name: str, drawing: Drawing, scored: Scored, ids: list[str], options: ReportOptions
+) -> Projection:
+    notes = drawing.notes + scored.notes
+    is_wanted = options.coordinates and "set" not in drawing.fields["params"]
+    fits = len(ids) <= MAX_ROWS_IN_JSON and drawing.coordinates.size <= MAX_NUMBERS_IN_JSON
+    if is_wanted and not fits:
+        notes.append("The coordinates are too many for JSON. Fetch them from the job's projections.")
+    return Projection(
+        name=name,
+        coordinates=drawing.coordinates.tolist() if is_wanted and fits else None,
+        scores=scored.scores,
+        verdicts=scored.verdicts,
+        worst=_worst_points(drawing, scored, ids),
+        classes=scored.classes,
+        notes=notes,
+        **drawing.fields,
+    )
+
+
+def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[PointScore]:
+    drift = drawing.arrays.get("drift")
+    sums = scored.trustworthiness + scored.continuity
+    return [
+        PointScore(
+            id=ids[row],
+            trustworthiness=scored.trustworthiness[row],
+            continuity=scored.continuity[row],
+            drift=None if drift is None else drift[row],
+        )
+        for row in np.argsort(sums, kind="stable")[:WORST_POINTS]
+        if sums[row] < 2
+    ]
+
+
+def _sample_of_pairs(prepared: Prepared) -> tuple[Indices, Floats]:
+    """(pairs, 2) rows, and their original distances."""
+    pairs = Pairs.among(len(prepared.points), KEPT_PAIRS)
+    rows = prepared.row_of_point[np.column_stack([pairs.first, pairs.second])]
+    return rows, prepared.points.pair_distances(pairs.first, pairs.second) * prepared.normalization.unit
+
+
+def _layout_arrays(drawing: Drawing, scored: Scored, pair_rows: Indices) -> LayoutArrays:
+    first, second = drawing.coordinates[pair_rows.T]
+    return {
+        "coordinates": drawing.coordinates,
+        "pair_distances": np.linalg.norm(first - second, axis=1),
+        **scored.by_row,
+        **drawing.arrays,
+    }
+
+
+def _figures(projections: list[Projection], options: ReportOptions) -> list[FigureName]:
+    possible: dict[FigureName, bool] = {
+        "layouts": True,
+        "scores": True,
+        "distances": True,
+        "focus": bool(options.focus),
+        "drift": any(each.drift and each.drift.by_label for each in projections),
+        "stress": any(each.stress_by_iteration for each in projections),
+    }
+    return [name for name, is_drawable in possible.items() if is_drawable]

@@ -1,0 +1,57 @@
+"""What every method and score works on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from truemap.contract.arrays import Indices
+from truemap.contract.progress import Progress, silent
+from truemap.contract.sizes import EXACT_ROWS
+from truemap.space.device import Device, Distances
+from truemap.space.graph import NeighborGraph
+from truemap.space.points import Points
+
+
+@dataclass(frozen=True)
+class Space:
+    """Points on a device, and perhaps a neighbour graph of them. A search returns a new space."""
+
+    points: Points
+    device: Device
+    distances: Distances
+    graph: NeighborGraph | None = None
+
+    @classmethod
+    def of(cls, points: Points, device: Device, all_pairs: bool = False) -> "Space":
+        return cls(points, device, device.distances(points, all_pairs))
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def neighbors(self, rows: Indices, k: int, progress: Progress = silent) -> NeighborGraph:
+        """The exact k nearest of these points: from the graph if it has them, and else by a search."""
+        if self._has_exactly(rows, k):
+            assert self.graph is not None
+            return self.graph.cut(k, rows)
+        return self.distances.nearest(rows, k, progress)
+
+    def with_neighbors(self, rows: Indices, k: int, progress: Progress = silent) -> "Space":
+        """For several users of the same neighbours to share one search."""
+        if not k or self._has_exactly(rows, k):
+            return self
+        return replace(self, graph=self.distances.nearest(rows, k, progress))
+
+    def with_layout_graph(self, k: int, progress: Progress = silent) -> "Space":
+        """With the neighbours of every point. Above `EXACT_ROWS` they are approximate."""
+        k = min(k, len(self) - 1)
+        if k and len(self) > EXACT_ROWS:
+            return replace(self, graph=self.distances.approximate_nearest(k, progress))
+        return self.with_neighbors(np.arange(len(self)), k, progress)
+
+    def layout_graph(self, k: int) -> NeighborGraph:
+        """From `with_layout_graph`."""
+        assert self.graph is not None and self.graph.k >= k and len(self.graph.rows) == len(self)
+        return self.graph.cut(k)
+
+    def _has_exactly(self, rows: Indices, k: int) -> bool:
+        return self.graph is not None and self.graph.is_exact and self.graph.covers(rows, k)

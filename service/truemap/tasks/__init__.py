@@ -1,0 +1,1 @@
+"""Each kind of job: its plan, and its computation."""

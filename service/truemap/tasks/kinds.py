@@ -1,0 +1,25 @@
+"""Every kind of task and of shared work, for reading one back from its JSON."""
+
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
+
+from truemap.jobs.batches import MeshWork
+from truemap.jobs.task import Task
+from truemap.tasks.calibrations import CalibrationTask
+from truemap.tasks.checks import CheckTask
+from truemap.tasks.encoding import Encoding
+from truemap.tasks.meshes import MeshTask, SurvivorsTask
+from truemap.tasks.placements import PlacementTask
+from truemap.tasks.reports import ReportTask
+from truemap.tasks.surfaces import Aligning, Describing
+
+AnyTask: TypeAdapter[Task] = TypeAdapter(
+    Annotated[
+        ReportTask | MeshTask | SurvivorsTask | CheckTask | CalibrationTask | PlacementTask,
+        Field(discriminator="type"),
+    ]
+)
+AnyMeshWork: TypeAdapter[MeshWork] = TypeAdapter(
+    Annotated[Encoding | Describing | Aligning, Field(discriminator="type")]
+)

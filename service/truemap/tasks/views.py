@@ -1,0 +1,55 @@
+"""Views of a finished job, which the presenter process makes from its stored outputs.
+
+The API process imports this module to name them, so each imports its heavy libraries when it is called.
+"""
+
+from typing import NamedTuple
+
+from truemap.contract.check_results import Check
+from truemap.contract.points import Point
+from truemap.contract.report_results import FigureFormat, FigureName, Report
+from truemap.presentation.pictures import Pictures
+from truemap.reports.arrays import ReportArrays
+from truemap.storage.blobs import Blobs
+from truemap.storage.segments import Snapshot
+
+
+class StoredReport(NamedTuple):
+    result: bytes
+    arrays: bytes
+
+    def read(self) -> tuple[Report, ReportArrays]:
+        return Report.model_validate_json(self.result), ReportArrays.from_bytes(self.arrays)
+
+
+def point(blobs: Blobs, rows: Snapshot, arrays: bytes, layout: str, row_id: str, k: int | None) -> Point:
+    from truemap.reports.lookup import look_up
+
+    return look_up(rows.load(blobs).vectors, rows.metric, ReportArrays.from_bytes(arrays), layout, row_id, k)
+
+
+def figure(name: FigureName, stored: StoredReport, file_format: FigureFormat) -> bytes:
+    from truemap.presentation.figures import report_figure
+
+    return report_figure(name, *stored.read(), file_format)
+
+
+def page(
+    blobs: Blobs,
+    job_id: str,
+    rows: Snapshot,
+    check: Check | None,
+    stored: StoredReport | None,
+    pictures: Pictures,
+) -> bytes:
+    from truemap.presentation.page import Plots, page
+
+    plots = None
+    if stored:
+        report, arrays = stored.read()
+        if (overview := arrays.overview) is None:
+            from truemap.reports.overview import overview_of
+
+            overview = overview_of(rows.load(blobs).vectors, rows.metric)
+        plots = Plots(report, arrays, overview)
+    return page(job_id, check, plots, pictures)
