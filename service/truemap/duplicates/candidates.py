@@ -52,7 +52,7 @@ class CandidateFilter:
         tried = points[1::2]
         n, dim = tried.shape
         for width in (width for width in WIDTHS if min(n, dim) > 2 * width):
-            basis = leading_axes(fitted, width, rounds=2)
+            basis = leading_axes(fitted, width, n_iter=1)
             projected = product(tried, basis)
             squares = np.square(projected).sum(axis=1)
             squared = squares + squares[:, None] - 2 * product(projected, projected)

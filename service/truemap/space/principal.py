@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr
 from sklearn.decomposition import PCA
+from sklearn.utils.extmath import randomized_svd
 
 from truemap.contract.arrays import Floats
 
 SAMPLED_ROWS = 2000
-SPARE_AXES = 9
 
 
 @dataclass(frozen=True)
@@ -44,17 +43,14 @@ def _exact_solver(n: int, dim: int, count: int) -> str:
     return "covariance_eigh" if n >= dim else "full"
 
 
-def leading_axes(rows: Floats, count: int, rounds: int = 3) -> Floats:
-    """(count, dim) nearly the principal axes of float32 rows, by subspace iteration on a sample of them.
+def leading_axes(rows: Floats, count: int, n_iter: int = 2) -> Floats:
+    """(count, dim) nearly the principal axes of float32 rows, from a sample of them.
 
-    They are orthonormal, or zero past `dim`.
+    They are orthonormal, or zero past the number that the sample can span.
     """
     sample = rows[:: max(1, len(rows) // SAMPLED_ROWS)]
-    sample = sample - sample.mean(axis=0)
-    axes = np.random.default_rng(0).standard_normal((rows.shape[1], count + SPARE_AXES), dtype=np.float32)
-    for _ in range(rounds):
-        axes = qr(sample.T @ (sample @ axes), mode="economic", check_finite=False)[0]
-    projected = (sample @ axes).astype(np.float64)
-    leading = (axes @ np.linalg.eigh(projected.T @ projected)[1][:, ::-1][:, :count]).T
-    leading *= np.sign(leading[np.arange(len(leading)), np.abs(leading).argmax(axis=1)])[:, None]  # as PCA's
-    return np.pad(leading, ((0, count - len(leading)), (0, 0))).astype(np.float32)
+    _, _, axes = randomized_svd(
+        sample - sample.mean(axis=0), count, n_iter=n_iter, power_iteration_normalizer="LU", random_state=0
+    )
+    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]  # as PCA's
+    return np.pad(axes, ((0, count - len(axes)), (0, 0))).astype(np.float32)
