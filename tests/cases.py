@@ -43,7 +43,7 @@ def space_of(array):
 def draw(points, options, progress=silent):
     """One method's layout of these points, and nothing else."""
     options = options.fitted(len(points))
-    space = Space.of(points, CPU, all_pairs=True).with_layout_graph(options.n_graph_neighbors(len(points)))
+    space = Space.of(points, CPU, all_pairs=True).with_full_graph(options.n_graph_neighbors(len(points)))
     return options.draw(space, progress)
 
 

@@ -48,7 +48,7 @@ class Client(SetsClient):
         fields of `POST /v1/reports`, such as `metric`, `k` and `seeds`.
         """
         entries = None if projections is None else [_entry(each) for each in projections]
-        return self._analyse("/v1/reports", source, ids, labels, {"projections": entries, **options})
+        return self._run_report("/v1/reports", source, ids, labels, {"projections": entries, **options})
 
     def project(
         self, source: Source, method: str, *, ids: Texts = None, labels: Texts = None, **options: Any
@@ -57,7 +57,7 @@ class Client(SetsClient):
         lists = {name for name, value in options.items() if np.ndim(value)}
         if lists and lists.intersection(self.methods().get(method, [])):
             raise TruemapError("A sweep gives several layouts. Pass it to report(), as one of `projections`.")
-        report = self._analyse("/v1/projections", source, ids, labels, {"method": method, **options})
+        report = self._run_report("/v1/projections", source, ids, labels, {"method": method, **options})
         return report.projections[0]
 
     def point(self, layout: Projection, row_id: object, *, k: int | None = None) -> Point:
@@ -168,7 +168,7 @@ class Client(SetsClient):
     def delete_job(self, job: str) -> None:
         self._connection.request("DELETE", api_path("jobs", job))
 
-    def _analyse(
+    def _run_report(
         self, path: str, source: Source, ids: Texts, labels: Texts, fields: dict[str, Any]
     ) -> Report:
         self._refuse_ambiguous(source)

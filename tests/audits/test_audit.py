@@ -21,9 +21,11 @@ def pairs_at(vectors, **threshold):
     }
 
 
-def curve(vectors, gaps):
+def curve(vectors, dissimilarities):
     """scikit-learn's precision and recall at every threshold on the pairs' gaps."""
-    precision, recall, _ = precision_recall_curve(pdist(vectors, "cosine") <= 0.02, -gaps.round(13))
+    precision, recall, _ = precision_recall_curve(
+        pdist(vectors, "cosine") <= 0.02, -dissimilarities.round(13)
+    )
     return precision[:-1], recall[:-1]
 
 

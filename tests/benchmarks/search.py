@@ -10,12 +10,12 @@ from tests.benchmarks.timing import best, ratio, seconds
 from tests.cases import checked, single_threaded_blas
 from truemap.contract.progress import silent
 from truemap.duplicates.search import Search
-from truemap.duplicates.vectors import Limit, Vectors
+from truemap.duplicates.vectors import Cutoff, Vectors
 
 
 def ours(vectors):
     with single_threaded_blas():
-        return sum(map(len, Search(Vectors(vectors, "cosine"), Limit(True, -0.98)).within(silent)))
+        return sum(map(len, Search(Vectors(vectors, "cosine"), Cutoff(True, -0.98)).within(silent)))
 
 
 def theirs(vectors):

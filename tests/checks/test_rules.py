@@ -100,3 +100,8 @@ def test_every_score_can_be_a_rule_that_passes_or_fails(score, rng):
     for bound, verdict in ((value - 1e-3, "pass"), (value + 1e-3, "fail")):
         result, _ = checked(vectors, projection={"method": "pca"}, require={score.name: {"min": bound}})
         assert result.verdict == verdict
+
+
+def test_without_a_threshold_the_core_refuses_and_does_not_pass():
+    with pytest.raises(InvalidInput, match="needs a threshold"):
+        checked(np.ones((3, 2)))

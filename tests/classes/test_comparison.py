@@ -36,8 +36,8 @@ def test_exactly_the_merged_pair_is_named(seed, sizes):
 
 def test_it_is_named_too_where_rows_are_sampled(rng, monkeypatch):
     for module in (neighborhoods, separability):
-        monkeypatch.setattr(module, "EXACT_ROWS", 600)
-    monkeypatch.setattr(neighborhoods, "SAMPLED_ROWS", 300)
+        monkeypatch.setattr(module, "EXACT_POINTS", 600)
+    monkeypatch.setattr(neighborhoods, "SAMPLED_POINTS", 300)
     vectors, labels = around(rng, CORNERS, [200] * 6, dim=20)
     [drawn] = layouts(
         vectors, vectors[:, :2] + np.outer(labels == "e", CORNERS[1] - CORNERS[4]), labels=labels

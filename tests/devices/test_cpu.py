@@ -33,7 +33,7 @@ def test_neighbours_and_ranks_are_those_of_brute_force(kind, n, dim, seed):
 
 def test_blocks_give_what_the_whole_product_gives(rng, monkeypatch):
     array = rng.standard_normal((400, 50))
-    monkeypatch.setattr(cpu, "DENSE_ROWS", 10)
+    monkeypatch.setattr(cpu, "DENSE_POINTS", 10)
     monkeypatch.setattr(cpu, "BLOCK_ENTRIES", 1)
     assert np.array_equal(
         space_of(array).neighbors(np.arange(400), 7).indices, brute_force_order(array)[:, :7]
@@ -68,8 +68,8 @@ def test_a_large_graph_is_nearly_right_and_no_score_sees_it(source, request, mon
     space = space_of(Points.normalized(np.unique(vectors, axis=0)).array)
     rows = np.arange(0, len(space), 20)
     true = space.neighbors(rows, 30).indices
-    monkeypatch.setattr(space_module, "EXACT_ROWS", 0)
-    with_graph = space.with_layout_graph(30)
-    found = with_graph.layout_graph(30).indices[rows]
+    monkeypatch.setattr(space_module, "EXACT_POINTS", 0)
+    with_graph = space.with_full_graph(30)
+    found = with_graph.full_graph(30).indices[rows]
     assert 0.95 < np.mean([np.isin(*each).mean() for each in zip(true, found, strict=True)]) < 1
     assert np.array_equal(with_graph.neighbors(rows, 30).indices, true)

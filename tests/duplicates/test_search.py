@@ -8,7 +8,7 @@ from truemap.contract.check_requests import Threshold
 from truemap.contract.progress import silent
 from truemap.duplicates import search
 from truemap.duplicates.search import Search
-from truemap.duplicates.vectors import Limit, Vectors
+from truemap.duplicates.vectors import Cutoff, Vectors
 
 STORAGE = {
     "float64": lambda vectors: (vectors, 1),
@@ -47,7 +47,7 @@ def test_the_pairs_are_those_of_brute_force(storage, threshold, metric, shape, s
     field, value = threshold
     threshold = {field: value * scale if (field, metric) == ("max_distance", "euclidean") else value}
     batch, catalogue = vectors[::2], vectors[1::2]
-    ours = Search(Vectors(batch, metric), Limit.of(Threshold(**threshold)))
+    ours = Search(Vectors(batch, metric), Cutoff.of(Threshold(**threshold)))
     assert found(ours.within(silent)) == listed(
         np.triu(brute_force_matches(batch, batch, metric, **threshold), 1)
     )
@@ -59,17 +59,17 @@ def test_the_pairs_are_those_of_brute_force(storage, threshold, metric, shape, s
 def test_a_pair_exactly_on_the_line_matches_and_one_just_past_it_does_not(rng, monkeypatch):
     monkeypatch.setattr(search, "BLOCK_ENTRIES", 1)
     vectors = Vectors(near_copies(rng, 300, 300, noises=[0.05]), "cosine")
-    pairs = np.concatenate(list(Search(vectors, Limit(True, -0.99)).within(silent)))
+    pairs = np.concatenate(list(Search(vectors, Cutoff(True, -0.99)).within(silent)))
     for pair in pairs[:20]:
-        for limit in (Limit(True, -pair["similarity"]), Limit(False, pair["distance"])):
+        for limit in (Cutoff(True, -pair["similarity"]), Cutoff(False, pair["distance"])):
             assert (pair["a"], pair["b"]) in found(Search(vectors, limit).within(silent))
-            tighter = limit.at(np.nextafter(limit.gap, -np.inf))
+            tighter = limit.at(np.nextafter(limit.dissimilarity, -np.inf))
             assert (pair["a"], pair["b"]) not in found(Search(vectors, tighter).within(silent))
 
 
 @pytest.mark.parametrize("min_similarity", [0.98, 0.9])
 def test_real_vectors(shared, min_similarity):
     vectors = np.load(shared / "views-12000.npz")["vectors"][:1500]
-    ours = Search(Vectors(vectors, "cosine"), Limit(True, -min_similarity))
+    ours = Search(Vectors(vectors, "cosine"), Cutoff(True, -min_similarity))
     expected = np.triu(brute_force_matches(vectors, vectors, min_similarity=min_similarity), 1)
     assert found(ours.within(silent)) == listed(expected)

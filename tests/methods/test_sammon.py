@@ -56,7 +56,7 @@ def test_landmarks_end_within_two_percent_of_the_dense_stress(source, request, m
     if source == "fashion":
         vectors = np.load(request.getfixturevalue("shared") / "fashion-3000.npz")["vectors"].astype(float)
     [dense] = layouts(vectors, "sammon", k=5)
-    for constant, value in {"DENSE_ROWS": 0, "LANDMARKS": 600, "PLACEMENT_BATCH_SIZE": 1000}.items():
+    for constant, value in {"DENSE_POINTS": 0, "LANDMARKS": 600, "PLACEMENT_BATCH_SIZE": 1000}.items():
         monkeypatch.setattr(descent, constant, value)
     [sparse] = layouts(vectors, "sammon", k=5)
     assert "landmarks" in sparse.notes[0]

@@ -20,7 +20,7 @@ def dense_divergence(affinity, axes):
 
 def affinities_of(array, perplexity):
     k = 3 * perplexity
-    return affinities(space_of(array).with_layout_graph(k).layout_graph(k), perplexity)
+    return affinities(space_of(array).with_full_graph(k).full_graph(k), perplexity)
 
 
 def test_affinities_are_scikit_learns(rng):

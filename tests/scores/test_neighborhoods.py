@@ -38,7 +38,7 @@ def test_both_scores_are_scikit_learns(n, dim, drawn_dim, seed):
 
 def test_large_sets_are_sampled_unless_exact_is_asked_for(rng, monkeypatch):
     original = rng.standard_normal((900, 5))
-    for constant, value in {"EXACT_ROWS": 500, "SAMPLED_ROWS": 300, "MAX_NEIGHBORS_HELD": 1000}.items():
+    for constant, value in {"EXACT_POINTS": 500, "SAMPLED_POINTS": 300, "MAX_NEIGHBORS_HELD": 1000}.items():
         monkeypatch.setattr(neighborhoods, constant, value)
     [sampled], [exact] = (layouts(original, original[:, :2], k=10, exact=flag) for flag in (False, True))
     assert (sampled.scores.exact, exact.scores.exact, exact.scores.trustworthiness_interval) == (

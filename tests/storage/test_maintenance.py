@@ -22,7 +22,7 @@ def test_clearing_up_ends_a_lost_job_and_leaves_no_record_or_leftover(store, mon
     monkeypatch.setattr(maintenance, "MAX_WRITE_SECONDS", -60)
     store.blobs.put("segments/never-published", b"x")
     queues, job = Queues(store.database, "test", ["quick"]), JobOrder(new_job_id(), "report", "quick", "{}")
-    queues.open(run_job=lambda job_id: None, run_batch=str)  # it returns without ending the job
+    queues.open(run_job=lambda job_id: None, run_chunk=str)  # it returns without ending the job
     try:
         store.jobs.create(job, [], None, 1, lambda connection: queues.add_job(connection, "quick", job.id))
         chores = maintenance.Maintenance(JobContext(store, None, queues, threading.Event()), timeout=1)

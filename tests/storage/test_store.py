@@ -191,7 +191,7 @@ def granting(store):
         grants.put(store.jobs.granted_to(job_id, "test")[0])
         raise Suspended
 
-    queues.open(run_job, run_batch=str)
+    queues.open(run_job, run_chunk=str)
     try:
         yield queues, lambda: grants.get(timeout=30)
     finally:

@@ -23,7 +23,7 @@ def run_study(client: Client, sample: Sample, model: str, reference: bool, out: 
         raise TruemapError(
             f"No mesh could be embedded. {embedding.failed[0].id}: {embedding.failed[0].detail}"
         )
-    study = _analyse(client, name, sample.focus, reference, embedding.failed)
+    study = _run_report(client, name, sample.focus, reference, embedding.failed)
     rows = zip(study.report.ids or [], study.report.labels or [], strict=True)
     files.write_csv(
         out / "manifest.csv",
@@ -37,7 +37,9 @@ def run_study(client: Client, sample: Sample, model: str, reference: bool, out: 
     return study
 
 
-def _analyse(client: Client, name: str, focus: list[str], reference: bool, failed: list[FailedMesh]) -> Study:
+def _run_report(
+    client: Client, name: str, focus: list[str], reference: bool, failed: list[FailedMesh]
+) -> Study:
     tsne = {"method": "tsne", "reference": reference, "seeds": article.TSNE_SEEDS}
     umap = {"method": "umap", "reference": reference, "seed": article.UMAP_SEED}
     report = client.report(name, projections=["pca", tsne, umap, "sammon"], seeds=1, focus=focus)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import Context
+from truemap.api.context import ServicesDep
 from truemap.api.parameters import JobPath, SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.check_requests import CalibrationRequest, CheckRequest
@@ -25,7 +25,7 @@ CALIBRATION = TypeAdapter(CalibrationRequest)
 
 
 @router.post("/checks", **JOB_ROUTE, openapi_extra=openapi.body(CHECK))
-async def create_check(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+async def create_check(sent: Body, services: ServicesDep, prefer: Prefer = "") -> Response:
     """Find a batch's duplicates and leaks, audit a copy of it, and judge it by rules."""
 
     def plan(inputs: Inputs) -> CheckTask:
@@ -37,7 +37,7 @@ async def create_check(sent: Body, services: Context, prefer: Prefer = "") -> Re
 
 @router.get("/jobs/{job_id}/pairs/{name}.csv", response_class=Response, responses=openapi.files("text/csv"))
 def read_pair_list(
-    job_id: JobPath, name: Annotated[PairListName, Path(description="The list.")], services: Context
+    job_id: JobPath, name: Annotated[PairListName, Path(description="The list.")], services: ServicesDep
 ) -> Response:
     """The whole of one of a check's lists of pairs, closest first."""
     pairs = PairTable.from_bytes(services.store.jobs.output(job_id, name))
@@ -45,7 +45,7 @@ def read_pair_list(
 
 
 @router.post("/sets/{name}/calibrations", **JOB_ROUTE, openapi_extra=openapi.body(CALIBRATION, form=None))
-async def calibrate_set(name: SetPath, sent: Body, services: Context, prefer: Prefer = "") -> Response:
+async def calibrate_set(name: SetPath, sent: Body, services: ServicesDep, prefer: Prefer = "") -> Response:
     """Measure which cosine finds changed copies of a set's meshes. Checks of vectors then default to it."""
     return await start_job(
         services,

@@ -23,4 +23,4 @@ async def _services(request: Request) -> Services:
     return request.app.state.services
 
 
-Context = Annotated[Services, Depends(_services)]
+ServicesDep = Annotated[Services, Depends(_services)]

@@ -9,7 +9,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from truemap.api import openapi
 from truemap.api.bodies import Body
-from truemap.api.context import Context, Services
+from truemap.api.context import Services, ServicesDep
 from truemap.api.parameters import SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
@@ -53,7 +53,7 @@ MESH_FORM = {
 
 @router.post("/meshes", **JOB_ROUTE, openapi_extra=openapi.body(FROM_CHECK, MESH_FORM))
 async def embed_meshes(
-    name: SetPath, _: Annotated[MeshOptions, Query()], sent: Body, services: Context, prefer: Prefer = ""
+    name: SetPath, _: Annotated[MeshOptions, Query()], sent: Body, services: ServicesDep, prefer: Prefer = ""
 ) -> Response:
     """Embed meshes into a set, creating it if need be.
 
@@ -72,14 +72,16 @@ async def embed_meshes(
 
 
 @router.delete("/failed")
-def forget_failures(name: SetPath, services: Context) -> SetChange:
+def forget_failures(name: SetPath, services: ServicesDep) -> SetChange:
     """Empty the set's list of failed meshes, which keeps a check from passing. No row changes."""
     return services.store.sets.forget_failures(name)
 
 
 @router.get("/renders.png", response_class=Response, responses=openapi.files("image/png"))
 def read_renders(
-    name: SetPath, row_id: Annotated[str, Query(alias="id", description="The mesh's id.")], services: Context
+    name: SetPath,
+    row_id: Annotated[str, Query(alias="id", description="The mesh's id.")],
+    services: ServicesDep,
 ) -> Response:
     """The eight views that the encoder saw of one mesh, in two rows of four."""
     [(views, _)] = _render(services, name, [row_id])
@@ -93,7 +95,7 @@ def read_gallery(
     ids: Annotated[
         list[str], Query(alias="id", max_length=40, description="A mesh's id. Repeat it for several.")
     ],
-    services: Context,
+    services: ServicesDep,
 ) -> Response:
     """One view each of several meshes, captioned with their labels."""
     renders = _render(services, name, ids)

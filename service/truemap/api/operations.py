@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from truemap.api import openapi
-from truemap.api.context import Context, Services
+from truemap.api.context import Services, ServicesDep
 from truemap.contract.errors import Unavailable
 from truemap.contract.jobs import QUEUES, Status
 from truemap.contract.limits import LIMITS
@@ -29,7 +29,7 @@ async def health() -> Health:
 
 
 @router.get("/readyz")
-def readiness(services: Context) -> Health:
+def readiness(services: ServicesDep) -> Health:
     """200 once the storage answers and the vector workers are warm. Jobs are accepted before that."""
     try:
         services.store.probe()
@@ -42,7 +42,7 @@ def readiness(services: Context) -> Health:
 
 
 @router.get("/metrics", response_class=Response, responses=openapi.files("text/plain"))
-def metrics(services: Context) -> Response:
+def metrics(services: ServicesDep) -> Response:
     """Metrics for Prometheus."""
     store = services.store
     counts = store.jobs.count_by_status()
@@ -57,7 +57,7 @@ def metrics(services: Context) -> Response:
 
 
 @router.get("/v1/info")
-def info(services: Context) -> Info:
+def info(services: ServicesDep) -> Info:
     """Versions, device and limits."""
     settings = services.settings
     return Info(

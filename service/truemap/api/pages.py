@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from truemap.api.context import Context
+from truemap.api.context import ServicesDep
 from truemap.api.page_contents import job_page
 from truemap.api.parameters import JobPath
 from truemap.presentation.templates import TEMPLATES
@@ -20,6 +20,6 @@ def home() -> HTMLResponse:
 
 
 @router.get("/v1/jobs/{job_id}/report.html")
-def read_page(job_id: JobPath, services: Context) -> HTMLResponse:
+def read_page(job_id: JobPath, services: ServicesDep) -> HTMLResponse:
     """A report or a check as one HTML file, which opens offline."""
     return HTMLResponse(job_page(services.store, services.pools, job_id))

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import Context
+from truemap.api.context import ServicesDep
 from truemap.api.parameters import JobPath
 from truemap.api.reports import LayoutPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
@@ -29,7 +29,7 @@ def read_point(
     job_id: JobPath,
     name: LayoutPath,
     row_id: Annotated[str, Query(alias="id", description="The row's id.")],
-    services: Context,
+    services: ServicesDep,
     k: Annotated[
         int | None, Query(ge=1, le=1000, description="The neighbourhood size; by default 10.")
     ] = None,
@@ -43,7 +43,7 @@ def read_point(
 
 @router.post("/placements", **JOB_ROUTE, openapi_extra=openapi.body(PLACEMENT))
 async def place_points(
-    job_id: JobPath, name: LayoutPath, sent: Body, services: Context, prefer: Prefer = ""
+    job_id: JobPath, name: LayoutPath, sent: Body, services: ServicesDep, prefer: Prefer = ""
 ) -> Response:
     """Place new vectors on a layout, each with a measure of how well it fits. The layout does not change."""
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import Context
+from truemap.api.context import ServicesDep
 from truemap.api.parameters import JobPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.methods import MethodInfo, methods
@@ -39,7 +39,7 @@ def list_methods() -> list[MethodInfo]:
 
 
 @router.post("/projections", **JOB_ROUTE, openapi_extra=openapi.body(PROJECTION))
-async def create_projection(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+async def create_projection(sent: Body, services: ServicesDep, prefer: Prefer = "") -> Response:
     """Draw one layout and score it."""
     return await start_job(
         services, sent, prefer, "projection", lambda inputs: _plan(inputs, as_report(sent.parse(PROJECTION)))
@@ -47,7 +47,7 @@ async def create_projection(sent: Body, services: Context, prefer: Prefer = "") 
 
 
 @router.post("/reports", **JOB_ROUTE, openapi_extra=openapi.body(REPORT))
-async def create_report(sent: Body, services: Context, prefer: Prefer = "") -> Response:
+async def create_report(sent: Body, services: ServicesDep, prefer: Prefer = "") -> Response:
     """Draw several layouts, score them and any made elsewhere, and measure their seed drift."""
     return await start_job(services, sent, prefer, "report", lambda inputs: _plan(inputs, sent.parse(REPORT)))
 
@@ -60,7 +60,7 @@ async def create_report(sent: Body, services: Context, prefer: Prefer = "") -> R
 def read_layout(
     job_id: JobPath,
     name: LayoutPath,
-    services: Context,
+    services: ServicesDep,
     file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
 ) -> Response:
     """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
@@ -69,7 +69,7 @@ def read_layout(
 
 
 @router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))
-def read_pairs(job_id: JobPath, services: Context) -> Response:
+def read_pairs(job_id: JobPath, services: ServicesDep) -> Response:
     """An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout."""
     return Response(
         export_pairs(ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))),
@@ -86,7 +86,7 @@ def read_figure(
     job_id: JobPath,
     name: Annotated[FigureName, Path(description="The figure.")],
     file_format: Annotated[FigureFormat, Path(description="The format.")],
-    services: Context,
+    services: ServicesDep,
 ) -> Response:
     """Draw one of a report's figures."""
     store = services.store

@@ -8,7 +8,7 @@ from pydantic import Discriminator, Tag, TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, upload_in
-from truemap.api.context import Context
+from truemap.api.context import ServicesDep
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
 from truemap.contract.check_requests import FromCheck
 from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
@@ -28,13 +28,13 @@ ADDITION: TypeAdapter[Rows | FromCheck] = TypeAdapter(
 
 
 @router.get("")
-def list_sets(services: Context, cursor: Cursor = None, limit: Limit = 100) -> SetPage:
+def list_sets(services: ServicesDep, cursor: Cursor = None, limit: Limit = 100) -> SetPage:
     """List the sets by name."""
     return services.store.set_records.page(cursor, limit)
 
 
 @router.put("/{name}", openapi_extra=openapi.body(REPLACEMENT))
-def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
+def put_set(name: SetPath, sent: Body, services: ServicesDep) -> SetChange:
     """Create a set, or replace all its rows. It keeps its metric and its model, unless others are given."""
     rows = sent.parse(REPLACEMENT)
     sets = services.store.sets
@@ -45,20 +45,20 @@ def put_set(name: SetPath, sent: Body, services: Context) -> SetChange:
 
 
 @router.get("/{name}")
-def describe_set(name: SetPath, services: Context) -> SetInfo:
+def describe_set(name: SetPath, services: ServicesDep) -> SetInfo:
     """Describe a set."""
     return SetInfo(**services.store.set_records.get(name).info())
 
 
 @router.delete("/{name}", status_code=204)
-def delete_set(name: SetPath, services: Context) -> None:
+def delete_set(name: SetPath, services: ServicesDep) -> None:
     """Delete a set with its meshes. Jobs that have been accepted still see it as it was."""
     services.store.sets.delete(name)
 
 
 @router.post("/{name}/vectors", openapi_extra=openapi.body(ADDITION))
 def append_rows(
-    name: SetPath, sent: Body, services: Context, on_conflict: OnConflictQuery = "error"
+    name: SetPath, sent: Body, services: ServicesDep, on_conflict: OnConflictQuery = "error"
 ) -> SetChange:
     """Add rows, creating the set if need be.
 
@@ -76,7 +76,7 @@ def append_rows(
 @router.get("/{name}/vectors", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))
 def read_rows(
     name: SetPath,
-    services: Context,
+    services: ServicesDep,
     file_format: Annotated[
         Literal["json", "npz", "csv", "parquet"], Query(alias="format", description="The format.")
     ] = "json",
@@ -99,7 +99,7 @@ def read_rows(
 def delete_rows(
     name: SetPath,
     ids: Annotated[list[str], Query(alias="id", description="An id to delete. Repeat it for several.")],
-    services: Context,
+    services: ServicesDep,
 ) -> SetChange:
     """Delete rows by id. Ids that the set does not have are passed over."""
     return services.store.sets.delete_rows(name, ids)

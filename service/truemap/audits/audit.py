@@ -11,12 +11,12 @@ from truemap.contract.progress import Progress, silent, span
 from truemap.contract.scores import Estimate
 from truemap.contract.sets import Metric
 from truemap.duplicates.listing import Listings
-from truemap.duplicates.vectors import Copies, Limit, Vectors
+from truemap.duplicates.vectors import Cutoff, DistinctRows, Vectors
 from truemap.scores.intervals import share_interval
 from truemap.space.prepared import prepare
 from truemap.space.principal import principal_axes
 
-IN_THE_PLOT = Limit(by_similarity=False, gap=0.0)
+IN_THE_PLOT = Cutoff(by_similarity=False, dissimilarity=0.0)
 MIN_SCALE = 1e-100
 """Far enough above the point where squared differences underflow."""
 
@@ -25,39 +25,41 @@ def audit(
     vectors: Floats,
     copy: Floats,
     metric: Metric,
-    limit: Limit,
-    judged_at: Limit | None,
+    cutoff: Cutoff,
+    judged_at: Cutoff | None,
     listings: Listings,
     progress: Progress,
 ) -> Audit:
     """`copy` has a row for each vector. Without `judged_at`, it is judged at its best distance."""
     _require_scale(vectors, copy)
-    copies = Copies.among(np.column_stack([Copies.among(each).point_of_row for each in (vectors, copy)]))
-    truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.25))
-    drawn = copies.vectors(copy, "euclidean")
+    distinct = DistinctRows.among(
+        np.column_stack([DistinctRows.among(each).point_of_row for each in (vectors, copy)])
+    )
+    truth = Truth.of(distinct, distinct.vectors(vectors, metric), cutoff, span(progress, 0, 0.25))
+    drawn = distinct.vectors(copy, "euclidean")
     best = best_limit(truth, drawn, judged_at or IN_THE_PLOT, span(progress, 0.25, 0.5))
     judged = compare(truth, drawn, judged_at or best or IN_THE_PLOT, span(progress, 0.5, 0.75))
     at_best = judged
-    if best and best != judged.limit:
+    if best and best != judged.cutoff:
         at_best = compare(truth, drawn, best, span(progress, 0.75, 1))
     return Audit(
         **dict(_agreement(judged)),
         n_true_pairs=judged.n_true,
         best=_agreement(at_best) if best else None,
-        lost=PairList(**listings.pair_list("lost", copies, judged.lost, judged.n_true - judged.n_both)),
+        lost=PairList(**listings.pair_list("lost", distinct, judged.lost, judged.n_true - judged.n_both)),
         invented=PairList(
-            **listings.pair_list("invented", copies, judged.invented, judged.n_found - judged.n_both)
+            **listings.pair_list("invented", distinct, judged.invented, judged.n_found - judged.n_both)
         ),
     )
 
 
 def smallest_pca(
-    vectors: Floats, metric: Metric, limit: Limit, goal: ReductionGoal, progress: Progress
+    vectors: Floats, metric: Metric, cutoff: Cutoff, goal: ReductionGoal, progress: Progress
 ) -> Reduction | None:
     """Tries each width in turn, since a wider PCA is not always better. One too narrow is given up early."""
     _require_scale(vectors)
-    copies = Copies.among(vectors)
-    truth = Truth.of(copies, copies.vectors(vectors, metric), limit, span(progress, 0, 0.1))
+    distinct = DistinctRows.among(vectors)
+    truth = Truth.of(distinct, distinct.vectors(vectors, metric), cutoff, span(progress, 0, 0.1))
     if not truth.pairs.size:
         return None
     prepared = prepare(truth.vectors.rows, metric)
@@ -79,7 +81,7 @@ def _require_scale(*arrays: Floats) -> None:
 
 def _agreement(compared: Comparison) -> Agreement:
     return Agreement(
-        threshold=compared.limit.threshold(),
+        threshold=compared.cutoff.threshold(),
         recall=_share(compared.n_both, compared.n_true, compared.rows_in_true),
         precision=_share(compared.n_both, compared.n_found, compared.rows_in_found),
     )

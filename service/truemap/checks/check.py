@@ -6,9 +6,10 @@ from typing import NamedTuple
 from truemap.audits.audit import audit, smallest_pca
 from truemap.checks.rules import Measures, Rate, apply_rules, overall
 from truemap.contract.arrays import Floats
-from truemap.contract.check_requests import LAYOUT_MEASURES, CheckOptions, Measure
+from truemap.contract.check_requests import HOW_TO_CHOOSE, LAYOUT_MEASURES, CheckOptions, Measure
 from truemap.contract.check_results import Audit, Check, PairListName, Rule
 from truemap.contract.entries import SetEntry
+from truemap.contract.errors import InvalidInput
 from truemap.contract.meshes import FailedMesh
 from truemap.contract.progress import Progress, silent, span
 from truemap.contract.report_results import Projection
@@ -18,7 +19,7 @@ from truemap.duplicates.deduplication import Catalogue, Deduplicator
 from truemap.duplicates.listing import Listings
 from truemap.duplicates.outcome import Deduplication
 from truemap.duplicates.presence import Presence
-from truemap.duplicates.vectors import Copies, Limit
+from truemap.duplicates.vectors import Cutoff, DistinctRows
 from truemap.reports.report import Reported, report
 from truemap.tables.pairs import PairTable
 from truemap.tables.table import Table
@@ -61,15 +62,21 @@ def check_rows(
     `failed` has the meshes that gave no row. Meshes come with their `deduplication`, since several processes
     share that work. `link` says where a list of pairs can be fetched.
     """
+    if (
+        deduplication is None
+        and options.needs_a_threshold(by_shape=False)
+        and not options.threshold_or_none()
+    ):
+        raise InvalidInput(HOW_TO_CHOOSE)
     batch = rows.prefixed(options.id_prefix)
-    threshold = options.given()
-    limit = Limit.of(threshold) if threshold and len(rows) else None
+    threshold = options.threshold_or_none()
+    cutoff = Cutoff.of(threshold) if threshold and len(rows) else None
     listings = Listings(batch.ids, link)
     notes = []
 
-    if deduplication is None and limit:
-        batch.check_metric("cosine" if limit.by_similarity else metric)
-        deduplicator = Deduplicator(batch, metric, limit, listings, Presence(rows, options))
+    if deduplication is None and cutoff:
+        batch.check_metric("cosine" if cutoff.by_similarity else metric)
+        deduplicator = Deduplicator(batch, metric, cutoff, listings, Presence(rows, options))
         share = 0.4 if options.projection or options.reduction else 1.0
         deduplication = deduplicator.run(catalogue, span(progress, 0, share))
     elif deduplication is None:
@@ -80,14 +87,14 @@ def check_rows(
     reported = _report_on_the_projection(batch, options, metric, supplied, span(progress, 0.4, 0.7))
     projection = reported.result.projections[0] if reported else None
     audited = None
-    if reported and projection and limit:
+    if reported and projection and cutoff:
         copy = reported.arrays.layout(projection.name)["coordinates"]
-        judged_at = _limit_for_the_copy(options, limit)
-        audited = audit(rows.vectors, copy, metric, limit, judged_at, listings, span(progress, 0.7, 0.8))
+        judged_at = _cutoff_for_the_copy(options, cutoff)
+        audited = audit(rows.vectors, copy, metric, cutoff, judged_at, listings, span(progress, 0.7, 0.8))
 
     reduction = None
-    if limit and options.reduction:
-        reduction = smallest_pca(rows.vectors, metric, limit, options.reduction, span(progress, 0.8, 1))
+    if cutoff and options.reduction:
+        reduction = smallest_pca(rows.vectors, metric, cutoff, options.reduction, span(progress, 0.8, 1))
         notes += [] if reduction else [_why_no_reduction(deduplication)]
 
     failures = [each.model_copy(update={"id": options.id_prefix + each.id}) for each in failed]
@@ -132,7 +139,7 @@ def _report_on_the_projection(
 ) -> Reported | None:
     if options.projection is None:
         return None
-    report_options = options.report_options(n=len(Copies.among(batch.vectors).first_rows))
+    report_options = options.report_options(n=len(DistinctRows.among(batch.vectors).first_rows))
     return report(
         batch.vectors,
         report_options,
@@ -198,11 +205,11 @@ def _unjudged(rules: list[Rule], measures: Measures, audited: Audit | None) -> l
     return notes
 
 
-def _limit_for_the_copy(options: CheckOptions, limit: Limit) -> Limit | None:
+def _cutoff_for_the_copy(options: CheckOptions, cutoff: Cutoff) -> Cutoff | None:
     """A pipeline would apply its own threshold to another set. It has none for a plot."""
-    if given := options.copy_threshold and options.copy_threshold.given():
-        return Limit.of(given)
-    return limit if isinstance(options.projection, SetEntry) else None
+    if given := options.copy_threshold and options.copy_threshold.threshold_or_none():
+        return Cutoff.of(given)
+    return cutoff if isinstance(options.projection, SetEntry) else None
 
 
 def _rates(deduplication: Deduplication, failed: int) -> dict[Measure, Rate]:

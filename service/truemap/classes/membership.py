@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.scores.neighborhoods import rows_to_score
+from truemap.scores.neighborhoods import points_to_score
 from truemap.space.compiled import kernel
 from truemap.space.points import Points
 from truemap.space.space import Space
@@ -52,7 +52,7 @@ class NeighborLabels:
         if len(labelled) < len(space):
             space = Space.of(Points(space.points.array[labelled]), space.device, all_pairs=at is None)
             counts = counts[labelled]
-        scored = rows_to_score(len(space), exact=False) if at is None else np.searchsorted(labelled, at)
+        scored = points_to_score(len(space), exact=False) if at is None else np.searchsorted(labelled, at)
         neighbor_ids = scored[:, None]
         if k := min(max_k, len(space) - 1):
             neighbor_ids = np.hstack([neighbor_ids, space.neighbors(scored, k).indices])

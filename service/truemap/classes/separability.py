@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from truemap.classes.membership import NEAREST, Membership, NeighborLabels
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.classes import PairMatrix, Separability
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.points import Points
 from truemap.space.space import Space
@@ -36,8 +36,8 @@ def pair_separability(space: Space, membership: Membership) -> PairMatrix:
     if len(names) < 2:
         return PairMatrix(labels=[], separability=[])
     point, code, place = _shuffled_within_classes(membership.only(names))
-    if len(point) > EXACT_ROWS:
-        point, code, place = (each[place < EXACT_ROWS // len(names)] for each in (point, code, place))
+    if len(point) > EXACT_POINTS:
+        point, code, place = (each[place < EXACT_POINTS // len(names)] for each in (point, code, place))
     judged = np.flatnonzero(place < min(JUDGED_IN_A_CLASS, JUDGED_IN_ALL // len(names)))
     starts = np.searchsorted(code[judged], np.arange(len(names) + 1))
     costs = _to_nearest(space, point, code, judged), _to_centroids(space.points, point, code, judged)

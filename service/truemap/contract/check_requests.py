@@ -22,6 +22,10 @@ else:
     Measure = Literal[*RATES, *LAYOUT_MEASURES]
 MESH_OPTIONS = ("match", "tolerance", "distinct")
 Share = Annotated[float, Field(gt=0, le=1)]
+HOW_TO_CHOOSE = (
+    "This check needs a threshold. Give min_similarity (1 finds exact copies, and 0.98 is a fair start) or "
+    "max_distance. Each result counts the pairs at other thresholds, so that you can adjust it."
+)
 
 
 class Threshold(Schema):
@@ -40,7 +44,7 @@ class Threshold(Schema):
             raise ValueError("give min_similarity or max_distance, not both")
         return self
 
-    def given(self) -> "Threshold | None":
+    def threshold_or_none(self) -> "Threshold | None":
         if self.min_similarity is None and self.max_distance is None:
             return None
         return Threshold(min_similarity=self.min_similarity, max_distance=self.max_distance)
@@ -143,7 +147,7 @@ class CheckOptions(Threshold):
         return get_args(Relation) if self.match == "all" else self.match or ["same"]
 
     def report_options(self, n: int) -> ReportOptions | None:
-        """The report that scores `projection`, for `n` distinct vectors."""
+        """The report that scores `projection`, for `n` distinct vectors. A plan knows only the rows."""
         if self.projection is None:
             return None
         seeds = 5 if "seed_drift" in self.require else 1

@@ -27,7 +27,10 @@ class MethodOptions(Schema):
 
     title: ClassVar[str]
     is_seeded: ClassVar[bool]
-    """Whether another seed gives another layout, so that drift is worth measuring."""
+    """Whether another seed gives another layout, so that drift is worth measuring.
+
+    If so, the method has an option `init` that takes "random", from which the other runs start.
+    """
     keeps_units: ClassVar[bool]
     """Whether lengths in the layout stand for the same lengths among the vectors."""
     sweepable: ClassVar[tuple[str, ...]] = ()
@@ -58,7 +61,7 @@ class MethodOptions(Schema):
         return self
 
     def n_graph_neighbors(self, n: int) -> int:
-        """How many of each point's nearest it takes from `Space.layout_graph`, once fitted."""
+        """How many of each point's nearest it takes from `Space.full_graph`, once fitted."""
         return 0
 
     def require_possible(self, n: int, dim: int) -> None:
@@ -71,6 +74,8 @@ def methods() -> dict[str, type[MethodOptions]]:
     declared = {name: import_module(f"truemap.methods.{name}").METHOD for name in METHOD_NAMES}
     for name, method in declared.items():
         missing = [fact for fact in MethodOptions.__class_vars__ if not hasattr(method, fact)]
+        if getattr(method, "is_seeded", False) and "init" not in method.model_fields:
+            missing.append("the option init")
         if missing := missing + list(method.__abstractmethods__):
             raise TypeError(f"The method {name} does not declare {', '.join(sorted(missing))}.")
     return declared

@@ -81,7 +81,7 @@ class ReportOptions(Scoring):
                     raise ValueError(f"{count} layouts are named {quoted(name)}; give each its own name")
         return self
 
-    def layouts(self) -> dict[str, Entry]:
+    def expanded_entries(self) -> dict[str, Entry]:
         """An entry for each layout, by its name in the result. A sweep has one for each value."""
         return {name: each for entry in self.entries().items() for name, each in expanded(*entry).items()}
 
@@ -106,7 +106,7 @@ class ReportOptions(Scoring):
 
     def method_options(self) -> list[MethodOptions]:
         """Those of each layout that a method draws."""
-        return [entry for entry in self.layouts().values() if isinstance(entry, MethodOptions)]
+        return [entry for entry in self.expanded_entries().values() if isinstance(entry, MethodOptions)]
 
     def require_possible(self, n: int, dim: int) -> None:
         """Refuse what is impossible for `n` rows of `dim` numbers."""

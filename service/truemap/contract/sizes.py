@@ -1,8 +1,8 @@
 """The sizes at which computation changes its ways. They count distinct vectors."""
 
-EXACT_ROWS = 20_000
+EXACT_POINTS = 20_000
 """Above this, neighbour scores come from a sample of points, and layouts from an approximate graph."""
-DENSE_ROWS = 16_000
+DENSE_POINTS = 16_000
 """Above this, nothing of size n x n is held."""
 BLOCK_BYTES = 0.3e9
 """What is held in its place, while distances are computed a block at a time."""

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress, silent
-from truemap.contract.sizes import DENSE_ROWS
+from truemap.contract.sizes import DENSE_POINTS
 from truemap.devices import ranks
 from truemap.devices.cells import overlapping_cells
 from truemap.devices.ranks import Block
@@ -31,8 +31,8 @@ NO_AXES = np.empty((0, 0), np.float32)
 
 class Cpu:
     def distances(self, points: Points, all_pairs: bool) -> Distances:
-        is_dear = points.dim > MAX_CHEAP_DIMENSIONS and MIN_BLOCK_ROWS <= len(points) <= DENSE_ROWS
-        return CpuDistances(points, gram(points.float32) if all_pairs and is_dear else None)
+        is_worth_caching = points.dim > MAX_CHEAP_DIMENSIONS and MIN_BLOCK_ROWS <= len(points) <= DENSE_POINTS
+        return CpuDistances(points, gram(points.float32) if all_pairs and is_worth_caching else None)
 
     def tsne_loss(self, affinity: csr_array) -> TsneLoss:
         return Divergence(affinity)

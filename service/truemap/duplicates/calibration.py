@@ -12,7 +12,7 @@ from truemap.contract.progress import Progress
 from truemap.contract.scores import Estimate
 from truemap.duplicates.pair_stats import Counts
 from truemap.duplicates.search import Search
-from truemap.duplicates.vectors import Copies, Limit, Vectors
+from truemap.duplicates.vectors import Cutoff, DistinctRows, Vectors
 from truemap.scores.intervals import share_interval
 
 THRESHOLDS = np.array([0.999, 0.998, 0.995, 0.99, 0.985, 0.98, 0.975, 0.97, 0.96, 0.95, 0.925, 0.9])
@@ -52,10 +52,10 @@ def _similarities(originals: Floats, copies: Floats) -> Floats:
 
 def _merges(vectors: Floats, progress: Progress) -> tuple[list[int], Floats]:
     """Pairs of distinct vectors by threshold, and each one's highest similarity to an earlier one."""
-    distinct = Copies.among(vectors).vectors(vectors, "cosine")
+    distinct = DistinctRows.among(vectors).vectors(vectors, "cosine")
     counts = Counts(-THRESHOLDS)
     nearest_earlier = np.zeros(len(distinct))
-    for pairs in Search(distinct, Limit(by_similarity=True, gap=-THRESHOLDS[-1])).within(progress):
+    for pairs in Search(distinct, Cutoff(by_similarity=True, dissimilarity=-THRESHOLDS[-1])).within(progress):
         counts.add(-pairs["similarity"], np.ones(len(pairs), int))
         np.maximum.at(nearest_earlier, pairs["b"], pairs["similarity"])
     return counts.totals().tolist(), nearest_earlier

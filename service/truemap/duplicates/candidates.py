@@ -10,7 +10,7 @@ import numpy as np
 from numba import prange
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.duplicates.vectors import Limit, Vectors
+from truemap.duplicates.vectors import Cutoff, Vectors
 from truemap.space.compiled import parallel_kernel
 from truemap.space.normalization import Normalization
 from truemap.space.principal import leading_axes
@@ -31,7 +31,7 @@ class ProjectedRows:
 
     columns: Floats
     lengths: Floats
-    """Of the framed rows, before they were projected."""
+    """Of the normalised rows, before they were projected."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class CandidateFilter:
     by_similarity: bool
 
     @classmethod
-    def fitted(cls, vectors: Vectors, limit: Limit) -> "CandidateFilter":
+    def fitted(cls, vectors: Vectors, cutoff: Cutoff) -> "CandidateFilter":
         step = max(1, len(vectors) // SAMPLE)
-        sample = np.nan_to_num(vectors.rows[::step] * vectors.scales(limit.by_similarity)[::step, None])
+        sample = np.nan_to_num(vectors.rows[::step] * vectors.scales(cutoff.by_similarity)[::step, None])
         normalization = Normalization.around(sample)
         # Axes flatter the rows that they were fitted to, so they are tried on others.
         points = normalization.apply(sample).astype(np.float32)
@@ -56,10 +56,10 @@ class CandidateFilter:
             projected = product(tried, basis)
             squares = np.square(projected).sum(axis=1)
             squared = squares + squares[:, None] - 2 * product(projected, projected)
-            let_through = (squared <= np.square(limit.radius() / normalization.unit)).mean() - 1 / n
+            let_through = (squared <= np.square(cutoff.radius() / normalization.unit)).mean() - 1 / n
             if let_through * dim * MEASURING_COST < 2 * width:
-                return cls(normalization, basis, limit.by_similarity)
-        return cls(normalization, None, limit.by_similarity)
+                return cls(normalization, basis, cutoff.by_similarity)
+        return cls(normalization, None, cutoff.by_similarity)
 
     def projected(self, vectors: Vectors) -> ProjectedRows:
         width = vectors.rows.shape[1] if self.basis is None else len(self.basis)
@@ -68,7 +68,7 @@ class CandidateFilter:
         scales = vectors.scales(self.by_similarity)
         for start in range(0, len(vectors), ROWS_BATCH_SIZE):
             part = slice(start, start + ROWS_BATCH_SIZE)
-            points = _framed(
+            points = _normalized(
                 vectors.rows[part],
                 scales[part],
                 self.normalization.centre,
@@ -81,21 +81,25 @@ class CandidateFilter:
         return ProjectedRows(columns, lengths)
 
     def candidates(
-        self, queries: ProjectedRows, rows: slice, targets: Floats, limit: Limit
+        self, queries: ProjectedRows, rows: slice, targets: Floats, cutoff: Cutoff
     ) -> tuple[Indices, Indices]:
         """The places among `rows`, in rising order, and among `targets` of the pairs that may match."""
         probes = queries.columns[rows].copy()
         half_squares = -probes[:, -1].astype(np.float64)
         probes[:, -1] = 1
-        # With p and t for a projected query and target, the product is p.t - |t|^2 / 2 = (|p|^2 - |p - t|^2)
-        # / 2. A match has |p - t| <= radius, so its product is at least (|p|^2 - radius^2) / 2, but for
-        # rounding: - A match is at most the radius longer than its query, so the two lengths sum to at most
-        # `span`. - Rounding a row to float32 moves it by ROUNDING times its length. Projecting it sums `dim`
-        # terms for   each axis, and so moves it by up to dim * sqrt(axes) times that. Both are doubled, for
-        # safety. - Taking off the centre in float64 moves a row by 1e-15 of the centre's length at most. -
-        # The product sums `width` terms, which with its inputs' rounding errs by (width + 4) * ROUNDING *
-        # span^2.
-        radius = limit.radius() / self.normalization.unit
+        # For a projected query p and target t, the product is (|p|^2 - |p - t|^2) / 2. A match has
+        # |p - t| <= radius, so its product is at least (|p|^2 - radius^2) / 2, apart from rounding.
+        #
+        # `span` bounds the sum of the two lengths, since a match is at most the radius longer than its query.
+        #
+        # `projecting`: rounding a row to float32 moves it by ROUNDING times its length. Projecting it sums
+        # `dim` terms for each axis, which moves it by up to dim * sqrt(axes) times that. Both are doubled.
+        #
+        # `centring`: taking off the centre in float64 moves a row by at most 1e-15 of the centre's length.
+        #
+        # The last terms of `least`: the product sums `width` terms, and with its inputs' rounding errs by at
+        # most (width + 4) * ROUNDING * span^2. That is doubled too.
+        radius = cutoff.radius() / self.normalization.unit
         lengths = queries.lengths[rows]
         width = probes.shape[1]
         span = 2 * lengths + radius
@@ -107,8 +111,8 @@ class CandidateFilter:
 
 
 @parallel_kernel
-def _framed(rows: Floats, scales: Floats, centre: Floats, per_unit: float, lengths: Floats) -> Floats:
-    """The scaled rows through the frame, in float32. Their lengths go into `lengths`."""
+def _normalized(rows: Floats, scales: Floats, centre: Floats, per_unit: float, lengths: Floats) -> Floats:
+    """The scaled rows, normalised, in float32. Their lengths go into `lengths`."""
     points = np.empty(rows.shape, np.float32)
     for i in prange(len(rows)):
         total = 0.0

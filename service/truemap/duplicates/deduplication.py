@@ -10,13 +10,13 @@ from truemap.contract.check_results import Dropped, Duplicates, Group, Matches
 from truemap.contract.progress import Progress, span
 from truemap.contract.sets import Metric
 from truemap.duplicates.foreign import from_different_models, sample_size
-from truemap.duplicates.groups import BestMatch, Selection, weakest_pair
 from truemap.duplicates.listing import Listings
 from truemap.duplicates.outcome import Deduplication
-from truemap.duplicates.pair_stats import PairStats, ladder_around, reach_past
+from truemap.duplicates.pair_stats import PairStats, reported_cutoffs, search_cutoff
 from truemap.duplicates.presence import Presence
 from truemap.duplicates.search import Search
-from truemap.duplicates.vectors import Copies, Limit, Pairs, Vectors
+from truemap.duplicates.selection import BestMatch, Selection, weakest_pair
+from truemap.duplicates.vectors import Cutoff, DistinctRows, MeasuredPairs, Vectors
 from truemap.tables.table import Table
 
 SAME_MODEL_SIMILARITY = 0.95
@@ -40,18 +40,19 @@ class Catalogue:
 
 class Deduplicator:
     def __init__(
-        self, table: Table, metric: Metric, limit: Limit, listings: Listings, presence: Presence
+        self, table: Table, metric: Metric, cutoff: Cutoff, listings: Listings, presence: Presence
     ) -> None:
         self._table = table
-        self._limit = limit
+        self._cutoff = cutoff
         self._listings = listings
         self._presence = presence
-        self._copies = Copies.among(table.vectors)
-        self._vectors = self._copies.vectors(table.vectors, metric)
-        self._ladder: Floats = ladder_around(limit, self._vectors)
-        self._search = Search(self._vectors, limit.at(self._ladder[-1]))
-        self._leak = BestMatch(len(self._vectors), limit)
-        self._own_match = BestMatch(len(self._vectors), limit)
+        self._distinct = DistinctRows.among(table.vectors)
+        self._vectors = self._distinct.vectors(table.vectors, metric)
+        # The search goes past the threshold, to fill `by_threshold` and `just_outside`.
+        self._reported: Floats = reported_cutoffs(cutoff, self._vectors)
+        self._search = Search(self._vectors, cutoff.at(self._reported[-1]))
+        self._leak = BestMatch(len(self._vectors), cutoff)
+        self._own_match = BestMatch(len(self._vectors), cutoff)
         """Matches with rows that the catalogue has of this very batch. Their `b` is the batch's row."""
         self._catalogue_ids: dict[int, list[str]] = {}
         self._catalogue_labels: dict[int, str | None] = {}
@@ -64,18 +65,20 @@ class Deduplicator:
             result.leaks = self._find_leaks(catalogue, span(progress, 0, share))
             result.comparable = catalogue.same_model or not self._is_foreign()
             result.doubts = {} if result.comparable else {"leak_rate": OTHER_MODEL}
-        selection = Selection(self._leak.found() | self._own_match.found(), self._limit)
+        selection = Selection(self._leak.found() | self._own_match.found(), self._cutoff)
         result.duplicates = self._find_duplicates(selection, span(progress, share, 1))
         self._decide(selection, result)
         return result
 
     def _find_leaks(self, catalogue: Catalogue, progress: Progress) -> Matches:
-        stats = PairStats(self._limit, self._ladder)
+        stats = PairStats(self._cutoff, self._reported)
         offset = 0
         for piece in catalogue.pieces:
             other = Vectors(piece.vectors, self._vectors.metric)
             if not offset:
-                self._search.limit = reach_past(self._limit, self._ladder, self._vectors, other, catalogue.n)
+                self._search.cutoff = search_cutoff(
+                    self._cutoff, self._reported, self._vectors, other, catalogue.n
+                )
             if offset < sample_size(piece.dim):
                 self._catalogue_sample.append(piece.vectors)
             for pairs in self._search.against(other):
@@ -85,18 +88,18 @@ class Deduplicator:
                     self._catalogue_ids[offset + row] = [piece.ids[row]]
                     self._catalogue_labels[offset + row] = piece.labels[row]
                 pairs["b"] += offset
-                matches = stats.add(pairs, self._copies.sizes[pairs["a"]])
+                matches = stats.add(pairs, self._distinct.sizes[pairs["a"]])
                 self._leak.offer(matches["a"], matches)
             offset += len(piece)
-        return Matches(**self._listings.matches("leaks", self._copies, stats, self._catalogue_ids))
+        return Matches(**self._listings.matches("leaks", self._distinct, stats, self._catalogue_ids))
 
-    def _without_own_rows(self, pairs: Pairs, piece: Table) -> Pairs:
+    def _without_own_rows(self, pairs: MeasuredPairs, piece: Table) -> MeasuredPairs:
         """Set aside the matches with catalogue rows that are the batch's own, since those are no leaks."""
-        matching = self._limit.gaps(pairs) <= self._limit.gap
+        matching = self._cutoff.dissimilarities(pairs) <= self._cutoff.dissimilarity
         own_row = np.full(len(piece), -1)
-        for stored in np.unique(pairs["b"][matching]).tolist():
-            if (row := self._presence.recognize(piece, stored)) is not None:
-                own_row[stored] = row
+        for catalogue_row in np.unique(pairs["b"][matching]).tolist():
+            if (row := self._presence.record_match(piece, catalogue_row)) is not None:
+                own_row[catalogue_row] = row
         is_own = matching & (own_row[pairs["b"]] >= 0)
         own = pairs[is_own]
         own["b"] = own_row[own["b"]]
@@ -109,29 +112,29 @@ class Deduplicator:
         return from_different_models(self._vectors.rows, np.concatenate(self._catalogue_sample))
 
     def _find_duplicates(self, selection: Selection, progress: Progress) -> Duplicates:
-        stats = PairStats(self._limit, self._ladder)
-        inner = self._copies.inner_pairs(self._vectors)
-        stats.add(inner, self._copies.weights(inner))
-        self._search.limit = reach_past(
-            self._limit, self._ladder, self._vectors, self._vectors, len(self._vectors)
+        stats = PairStats(self._cutoff, self._reported)
+        inner = self._distinct.inner_pairs(self._vectors)
+        stats.add(inner, self._distinct.weights(inner))
+        self._search.cutoff = search_cutoff(
+            self._cutoff, self._reported, self._vectors, self._vectors, len(self._vectors)
         )
         for pairs in self._search.within(span(progress, 0, 0.9)):
-            selection.add(stats.add(pairs, self._copies.weights(pairs)))
+            selection.add(stats.add(pairs, self._distinct.weights(pairs)))
         groups = self._groups(selection, span(progress, 0.9, 1))
-        return Duplicates(**self._listings.matches("duplicates", self._copies, stats), groups=groups)
+        return Duplicates(**self._listings.matches("duplicates", self._distinct, stats), groups=groups)
 
     def _groups(self, selection: Selection, progress: Progress) -> list[Group]:
-        point_of_row = self._copies.point_of_row
+        point_of_row = self._distinct.point_of_row
         group_of_row = selection.group_of_point()[point_of_row]
         members: dict[int, list[int]] = {}
         for row in np.flatnonzero(np.bincount(group_of_row)[group_of_row] > 1).tolist():
             members.setdefault(group_of_row[row], []).append(row)
         ends = [
-            weakest_pair(self._vectors, np.unique(point_of_row[rows]), self._limit, progress)
+            weakest_pair(self._vectors, np.unique(point_of_row[rows]), self._cutoff, progress)
             for rows in members.values()
         ]
         weakest = self._listings.examples(
-            self._copies, self._vectors.measure(*np.array(ends, int).reshape(-1, 2).T)
+            self._distinct, self._vectors.measure(*np.array(ends, int).reshape(-1, 2).T)
         )
         return [
             Group(
@@ -145,13 +148,13 @@ class Deduplicator:
     def _decide(self, selection: Selection, result: Deduplication) -> None:
         ids = self._table.ids
         # The later rows at a kept point match its first row.
-        repeated = self._copies.inner_pairs(self._vectors)
+        repeated = self._distinct.inner_pairs(self._vectors)
         repeated = repeated[selection.kept[repeated["a"]]]
         selection.kept_match.pairs[repeated["a"]] = repeated
         is_kept = np.zeros(len(ids), bool)
-        is_kept[self._copies.first_rows[selection.kept]] = True
+        is_kept[self._distinct.first_rows[selection.kept]] = True
         result.keep = [ids[row] for row in np.flatnonzero(is_kept).tolist()]
-        result.n_leaks = int(self._copies.sizes[self._leak.found()].sum())
+        result.n_leaks = int(self._distinct.sizes[self._leak.found()].sum())
         result.undecided = [ids[row] for row in sorted(self._presence.undecided())]
         result.n_rerun = len(self._presence.rerun)
         present = self._presence.present()
@@ -162,7 +165,11 @@ class Deduplicator:
                 result.drop.append(self._dropped(row, selection))
 
     def _dropped(self, row: int, selection: Selection) -> Dropped:
-        point = self._copies.point_of_row[row]
+        """A leak's match is the pair's `b` in the catalogue, and an own match's is `b` in the batch.
+
+        A duplicate's match is the kept point `a`.
+        """
+        point = self._distinct.point_of_row[row]
         is_leak = self._leak.has(point)
         if is_leak:
             pair = self._leak.pairs[point]
@@ -171,7 +178,7 @@ class Deduplicator:
         else:
             is_own = self._own_match.has(point)
             pair = (self._own_match if is_own else selection.kept_match).pairs[point]
-            survivor = pair["b"] if is_own else self._copies.first_rows[pair["a"]]
+            survivor = pair["b"] if is_own else self._distinct.first_rows[pair["a"]]
             matched = self._table.ids[survivor]
             matched_label = self._table.labels[survivor]
         return Dropped(

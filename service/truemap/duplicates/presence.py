@@ -22,47 +22,53 @@ class Presence:
         self._options = options
         self.rerun: set[int] = set()
         """The rows that an earlier run of this batch added."""
-        self.same_id: set[int] = set()
+        self.same_id_rows: set[int] = set()
         """Other rows that the catalogue has with the same id and content. They may be leaks."""
 
     def present(self) -> set[int]:
         """The rows that must not be dropped."""
-        return self.rerun | (set() if self._options.same_id == "drop" else self.same_id)
+        return self.rerun | (set() if self._options.same_id == "drop" else self.same_id_rows)
 
     def undecided(self) -> set[int]:
-        return set() if self._options.same_id else self.same_id - self.rerun
+        return set() if self._options.same_id else self.same_id_rows - self.rerun
 
-    def recognize(self, catalogue: Table, stored: int, same_surface: int | None = None) -> int | None:
-        """Look at a row of the catalogue. Returns the batch's row if the two are one item, and so no leak.
+    def record_match(
+        self, catalogue: Table, catalogue_row: int, same_surface: int | None = None
+    ) -> int | None:
+        """Record whether a row of the catalogue is one of the batch's, from a rerun or with the same id.
+
+        Returns the batch's row only if the options then exempt the pair from being a leak.
 
         `same_surface` is a row of the batch that is known to have its content, although in another file.
         """
-        text = catalogue.added_by[stored]
+        text = catalogue.added_by[catalogue_row]
         record = BatchRecord.parse(text) if text else None
         if record and record.fingerprint == self._fingerprint:
-            rows = self._rows_added_as(catalogue, stored, record)
+            rows = self._rows_added_as(catalogue, catalogue_row, record)
             self.rerun.update(rows)
             is_no_leak = self._options.allow_rerun or self._options.same_id == "keep"
         else:
-            rows = self._namesakes(catalogue, stored, record)
+            rows = self._namesakes(catalogue, catalogue_row, record)
             rows = [
-                row for row in rows if row == same_surface or self._has_content_of(row, catalogue, stored)
+                row
+                for row in rows
+                if row == same_surface or self._has_content_of(row, catalogue, catalogue_row)
             ]
-            self.same_id.update(rows)
+            self.same_id_rows.update(rows)
             is_no_leak = self._options.same_id == "keep"
         return rows[0] if rows and is_no_leak else None
 
-    def _rows_added_as(self, catalogue: Table, stored: int, record: BatchRecord) -> list[int]:
+    def _rows_added_as(self, catalogue: Table, catalogue_row: int, record: BatchRecord) -> list[int]:
         if self._numbered:  # the rows may have moved since
-            row = self._first_row_by_hash.get(row_hash(catalogue, stored))
+            row = self._first_row_by_hash.get(row_hash(catalogue, catalogue_row))
         else:
-            row = self._positions.get(catalogue.ids[stored].removeprefix(record.prefix))
+            row = self._positions.get(catalogue.ids[catalogue_row].removeprefix(record.prefix))
         return [] if row is None else [row]
 
-    def _namesakes(self, catalogue: Table, stored: int, record: BatchRecord | None) -> list[int]:
+    def _namesakes(self, catalogue: Table, catalogue_row: int, record: BatchRecord | None) -> list[int]:
         if record and self._numbered and record.survivors == self._fingerprint:
-            return self._rows_added_as(catalogue, stored, record)
-        ids = self._own_ids(catalogue.ids[stored], record)
+            return self._rows_added_as(catalogue, catalogue_row, record)
+        ids = self._own_ids(catalogue.ids[catalogue_row], record)
         return sorted({row for row_id in ids for row in self._rows_named(row_id)})
 
     def _own_ids(self, stored_id: str, record: BatchRecord | None) -> set[str]:
@@ -83,12 +89,12 @@ class Presence:
             if f"{self._options.folder}/{self._batch.ids[row]}".endswith(f"/{row_id}")
         ]
 
-    def _has_content_of(self, row: int, catalogue: Table, stored: int) -> bool:
-        if self._batch.sources[row] and catalogue.sources[stored]:
-            return self._batch.sources[row] == catalogue.sources[stored]
+    def _has_content_of(self, row: int, catalogue: Table, catalogue_row: int) -> bool:
+        if self._batch.sources[row] and catalogue.sources[catalogue_row]:
+            return self._batch.sources[row] == catalogue.sources[catalogue_row]
         ours = self._batch.vectors[row].astype(np.float64)
         allowed = 0.0 if self._numbered else ROUNDING * np.linalg.norm(ours)
-        return bool(np.linalg.norm(ours - catalogue.vectors[stored]) <= allowed)
+        return bool(np.linalg.norm(ours - catalogue.vectors[catalogue_row]) <= allowed)
 
     @cached_property
     def _numbered(self) -> bool:

@@ -1,4 +1,4 @@
-"""Every pair within a limit: exactly those that float64 brute force finds, a block at a time."""
+"""Every pair within a cutoff: exactly those that float64 brute force finds, a block at a time."""
 
 from collections.abc import Iterator
 
@@ -7,36 +7,36 @@ import numpy as np
 from truemap.contract.arrays import Indices
 from truemap.contract.progress import Progress
 from truemap.duplicates.candidates import CandidateFilter, ProjectedRows
-from truemap.duplicates.vectors import Limit, Pairs, Vectors
+from truemap.duplicates.vectors import Cutoff, MeasuredPairs, Vectors
 
 BLOCK_ENTRIES = 2**21
 MIN_ROWS = 64
 
 
 class Search:
-    """`limit` may be tightened while a search is under way, and holds from its next block."""
+    """`cutoff` may be tightened while a search is under way, and holds from its next block."""
 
-    def __init__(self, vectors: Vectors, limit: Limit) -> None:
+    def __init__(self, vectors: Vectors, cutoff: Cutoff) -> None:
         self.vectors = vectors
-        self.limit = limit
+        self.cutoff = cutoff
         with np.errstate(all="ignore"):
-            self._filter = CandidateFilter.fitted(vectors, limit)
+            self._filter = CandidateFilter.fitted(vectors, cutoff)
             self._projected = self._filter.projected(vectors)
 
-    def within(self, progress: Progress) -> Iterator[Pairs]:
+    def within(self, progress: Progress) -> Iterator[MeasuredPairs]:
         """Pairs with a < b, in rising order of b."""
         for rows in self._blocks(len(self.vectors)):
             progress("duplicates", (rows.start / len(self.vectors)) ** 2)
             later, earlier = self._candidates(rows, self._projected, rows.stop)
             ordered = earlier < later
-            yield self.limit.matching(self.vectors.measure(earlier[ordered], later[ordered]))
+            yield self.cutoff.matching(self.vectors.measure(earlier[ordered], later[ordered]))
 
-    def against(self, other: Vectors) -> Iterator[Pairs]:
+    def against(self, other: Vectors) -> Iterator[MeasuredPairs]:
         """Pairs of our row a and `other`'s row b. A catalogue can pass through in pieces."""
         with np.errstate(all="ignore"):
             projected = self._filter.projected(other)
         for rows in self._blocks(len(other)):
-            yield self.limit.matching(
+            yield self.cutoff.matching(
                 self.vectors.measure(*self._candidates(rows, projected, len(other)), other)
             )
 
@@ -47,6 +47,6 @@ class Search:
     def _candidates(self, rows: slice, targets: ProjectedRows, end: int) -> tuple[Indices, Indices]:
         with np.errstate(all="ignore"):
             places, columns = self._filter.candidates(
-                self._projected, rows, targets.columns[:end], self.limit
+                self._projected, rows, targets.columns[:end], self.cutoff
             )
         return places + rows.start, columns

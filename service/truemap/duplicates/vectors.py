@@ -15,7 +15,7 @@ from truemap.space.compiled import kernel, parallel_kernel
 from truemap.space.prepared import distinct_rows
 from truemap.tables.pairs import PAIR
 
-Pairs = NDArray[Any]
+MeasuredPairs = NDArray[Any]
 """An array of `PAIR`. The similarity is NaN where either vector is zero."""
 
 
@@ -34,7 +34,7 @@ class Vectors:
         """What to multiply each row by for its place in the space that a threshold speaks of."""
         return self.to_unit if by_similarity or self.metric == "cosine" else np.ones(len(self))
 
-    def measure(self, a: Indices, b: Indices, other: "Vectors | None" = None) -> Pairs:
+    def measure(self, a: Indices, b: Indices, other: "Vectors | None" = None) -> MeasuredPairs:
         """The pairs of our rows `a` and the rows `b` of `other`, or of ours."""
         other = self if other is None else other
         pairs = np.empty(len(a), PAIR)
@@ -51,7 +51,7 @@ class Vectors:
 
 
 @dataclass(frozen=True)
-class Copies:
+class DistinctRows:
     """Identical rows collapsed into points, which are in the order of their first rows."""
 
     first_rows: Indices
@@ -59,7 +59,7 @@ class Copies:
     sizes: Indices
 
     @classmethod
-    def among(cls, rows: Floats) -> "Copies":
+    def among(cls, rows: Floats) -> "DistinctRows":
         first_rows, place_of_row = distinct_rows(rows)
         order = np.argsort(first_rows)
         point_of_row = np.argsort(order)[place_of_row]
@@ -68,12 +68,12 @@ class Copies:
     def vectors(self, rows: Floats, metric: Metric) -> Vectors:
         return Vectors(rows if len(self.first_rows) == len(rows) else rows[self.first_rows], metric)
 
-    def inner_pairs(self, vectors: Vectors) -> Pairs:
+    def inner_pairs(self, vectors: Vectors) -> MeasuredPairs:
         """Each point that has several rows, paired with itself."""
         repeated = np.flatnonzero(self.sizes > 1)
         return vectors.measure(repeated, repeated)
 
-    def weights(self, pairs: Pairs) -> Indices:
+    def weights(self, pairs: MeasuredPairs) -> Indices:
         """How many pairs of rows each pair of points stands for."""
         a = self.sizes[pairs["a"]]
         b = self.sizes[pairs["b"]]
@@ -81,36 +81,38 @@ class Copies:
 
 
 @dataclass(frozen=True)
-class Limit:
-    """A threshold as a bound on a pair's gap: its distance, or minus its similarity. Less is closer."""
+class Cutoff:
+    """A threshold as a bound on a pair's dissimilarity: its distance, or minus its cosine."""
 
     by_similarity: bool
-    gap: float
+    dissimilarity: float
 
     @classmethod
-    def of(cls, threshold: Threshold) -> "Limit":
+    def of(cls, threshold: Threshold) -> "Cutoff":
         if threshold.min_similarity is not None:
             return cls(True, -threshold.min_similarity)
         assert threshold.max_distance is not None
         return cls(False, threshold.max_distance)
 
-    def at(self, gap: float) -> "Limit":
-        return Limit(self.by_similarity, float(gap))
+    def at(self, dissimilarity: float) -> "Cutoff":
+        return Cutoff(self.by_similarity, float(dissimilarity))
 
     def threshold(self) -> Threshold:
         if self.by_similarity:
-            return Threshold(min_similarity=max(-1.0, -self.gap))
-        return Threshold(max_distance=self.gap)
+            return Threshold(min_similarity=max(-1.0, -self.dissimilarity))
+        return Threshold(max_distance=self.dissimilarity)
 
     def radius(self) -> float:
-        """The distance that no matching pair exceeds, between rows that have been scaled for this limit."""
-        return float(np.sqrt(2 * (1 + self.gap) + 1e-15)) if self.by_similarity else self.gap
+        """The distance that no matching pair exceeds, between rows that have been scaled for this cutoff."""
+        return (
+            float(np.sqrt(2 * (1 + self.dissimilarity) + 1e-15)) if self.by_similarity else self.dissimilarity
+        )
 
-    def gaps(self, pairs: Pairs) -> Floats:
+    def dissimilarities(self, pairs: MeasuredPairs) -> Floats:
         return -pairs["similarity"] if self.by_similarity else pairs["distance"]
 
-    def matching(self, pairs: Pairs) -> Pairs:
-        return pairs[self.gaps(pairs) <= self.gap]
+    def matching(self, pairs: MeasuredPairs) -> MeasuredPairs:
+        return pairs[self.dissimilarities(pairs) <= self.dissimilarity]
 
 
 @parallel_kernel

@@ -12,13 +12,13 @@ from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
 from truemap.jobs.metrics import JobClock
 from truemap.jobs.pools import ProcessPools
-from truemap.storage.jobs import Run
+from truemap.storage.jobs import Grant
 from truemap.storage.store import Store
 
 if TYPE_CHECKING:  # compute processes import this module, and DBOS is slow to load
     from truemap.jobs.queues import Queues
 
-MAX_ATTEMPTS = 3
+MAX_GRANTS = 3
 SECONDS_BETWEEN_RECORDS = 0.25
 
 
@@ -35,10 +35,10 @@ class JobContext:
 class Attempt:
     """A job runs again after a crash, so all that an attempt does must be safe to repeat."""
 
-    def __init__(self, context: JobContext, run: Run, queue: Queue, clock: JobClock | None) -> None:
+    def __init__(self, context: JobContext, grant: Grant, queue: Queue, clock: JobClock | None) -> None:
         """Without a clock it only helps another worker with its run, and records no progress."""
-        self.run = run
-        self.job_id = run.job_id
+        self.grant = grant
+        self.job_id = grant.job_id
         self.store = context.store
         self.pools = context.pools
         self.pool = context.pools.by_queue[queue]
@@ -70,7 +70,7 @@ class Attempt:
     def publishing(self) -> Iterator[None]:
         """The point of no return: a cancellation comes wholly before this block or after it."""
         with self.store.jobs.locked(self.job_id):
-            if not self.store.jobs.is_current(self.run):
+            if not self.store.jobs.is_current(self.grant):
                 raise Cancelled
             if self._clock:
                 self._clock.enter("publishing")
@@ -78,5 +78,5 @@ class Attempt:
 
     def _record(self, stage: str) -> bool:
         if self._clock is None:
-            return self.store.jobs.is_current(self.run)
-        return self.store.jobs.advance(self.run, stage, round(self._fraction, 4))
+            return self.store.jobs.is_current(self.grant)
+        return self.store.jobs.advance(self.grant, stage, round(self._fraction, 4))

@@ -106,7 +106,7 @@ class ProcessPools:
             except Closed:
                 break
             except TruemapError as error:
-                log.warning("A worker did not warm up", exc_info=error)
+                log.warning("A compute process did not warm up", exc_info=error)
         return False
 
 

@@ -116,7 +116,7 @@ class Pool:
             try:
                 return self._idle.get(timeout=TICK_SECONDS)
             except queue.Empty:
-                progress("waiting for a worker", 0.0)
+                progress("waiting for a compute process", 0.0)
 
 
 class _Process:

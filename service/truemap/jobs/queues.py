@@ -10,13 +10,13 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, error
 
 from truemap.contract.jobs import QUEUES, Queue
-from truemap.jobs.attempt import MAX_ATTEMPTS
+from truemap.jobs.attempt import MAX_GRANTS
 from truemap.storage.database import Database
 
 APPLICATION_VERSION = "1"
 """DBOS would otherwise derive this from the source, and an upgrade would strand unfinished jobs."""
-BATCHES = "mesh-batches"
-"""Apart from `mesh`, so that a job that waits for its batches never has their place."""
+CHUNKS = "mesh-batches"
+"""Apart from `mesh`, so that a job that waits for its chunks never has their place."""
 POLL_SECONDS = 0.25
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 KEPT_AFTER_ENDING = timedelta(minutes=5)
@@ -35,9 +35,9 @@ class Queues:
         self._client = DBOSClient(
             system_database_url=self._url, system_database_engine=database.engine, serializer=self._serializer
         )
-        self._served: list[str] = [*served, BATCHES] if "mesh" in served else [*served]
+        self._served: list[str] = [*served, CHUNKS] if "mesh" in served else [*served]
 
-    def open(self, run_job: Callable[[str], Queue | None], run_batch: Callable[[str], str]) -> None:
+    def open(self, run_job: Callable[[str], Queue | None], run_chunk: Callable[[str], str]) -> None:
         """Begin to take work from the served queues, with what this executor left unfinished.
 
         `run_job` returns the job's queue, or None if the job had ended before its turn.
@@ -60,8 +60,8 @@ class Queues:
             return run_job(job_id)
 
         @DBOS.step(name="encode")
-        def encode(order: str) -> str:
-            return run_batch(order)
+        def encode(chunk_json: str) -> str:
+            return run_chunk(chunk_json)
 
         # The executor applies the limit to DBOS's count, so that the job can say why it failed.
         @DBOS.workflow(name="job", max_recovery_attempts=None)
@@ -69,15 +69,15 @@ class Queues:
             queue = attempt(job_id)
             self._wake_soon([queue] if queue else QUEUES)
 
-        @DBOS.workflow(name="batch", max_recovery_attempts=MAX_ATTEMPTS)
-        def batch(order: str) -> str:
-            result = encode(order)
-            self._wake_soon([BATCHES])
+        @DBOS.workflow(name="batch", max_recovery_attempts=MAX_GRANTS)
+        def chunk(chunk_json: str) -> str:
+            result = encode(chunk_json)
+            self._wake_soon([CHUNKS])
             return result
 
         DBOS.listen_queues(self._served)
         DBOS.launch()
-        for queue in (*QUEUES, BATCHES):
+        for queue in (*QUEUES, CHUNKS):
             DBOS.register_queue(queue, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
 
     def close(self, seconds: int) -> None:
@@ -91,17 +91,19 @@ class Queues:
         """For a job that an orderly stop interrupted. DBOS then counts its attempts afresh."""
         self._client.resume_workflow(job_id, queue_name=queue)
 
-    def add_batches(self, orders: Sequence[str]) -> list[str]:
+    def add_chunks(self, chunks_json: Sequence[str]) -> list[str]:
         """Returns their ids."""
-        ids = [uuid4().hex for _ in orders]
+        ids = [uuid4().hex for _ in chunks_json]
         with self._database.transaction() as connection:
-            for batch_id, order in zip(ids, orders, strict=True):
-                self._client.enqueue_in_transaction(connection, _options("batch", BATCHES, batch_id), order)
-        self.wake(BATCHES)
+            for chunk_id, chunk_json in zip(ids, chunks_json, strict=True):
+                self._client.enqueue_in_transaction(
+                    connection, _options("batch", CHUNKS, chunk_id), chunk_json
+                )
+        self.wake(CHUNKS)
         return ids
 
-    def batch_results(self, ids: Collection[str]) -> dict[str, str | None]:
-        """Those of these batches that have ended, with None for one that was lost or given up."""
+    def chunk_results(self, ids: Collection[str]) -> dict[str, str | None]:
+        """Those of these chunks that have ended, with None for one that was lost or given up."""
         found = self._client.list_workflows(workflow_ids=list(ids), load_input=False)
         lost = dict.fromkeys(set(ids).difference(each.workflow_id for each in found))
         return lost | {each.workflow_id: each.output for each in found if each.status in ENDED}

@@ -52,7 +52,7 @@ class Runner:
     def start(self) -> None:
         self._pools.start()
         self._maintenance.join()
-        self._queues.open(self._executor.run_job, self._executor.run_batch)
+        self._queues.open(self._executor.run_job, self._executor.run_chunk)
         self._maintenance.start()
 
     def drain(self) -> None:

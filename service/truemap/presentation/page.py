@@ -11,7 +11,7 @@ import numpy as np
 from truemap.contract.check_results import Check
 from truemap.contract.report_results import Report
 from truemap.contract.scores import SCORES
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
 from truemap.presentation.pictures import Pictures
@@ -56,7 +56,7 @@ def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictur
             check=check,
             report=plots and plots.report,
             shown=plots and len(plots.overview.rows),
-            approximate=plots and plots.report.n_distinct > EXACT_ROWS,
+            approximate=plots and plots.report.n_distinct > EXACT_POINTS,
             groups=groups,
             uses=USES,
             score_table=SCORES,

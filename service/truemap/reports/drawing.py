@@ -34,13 +34,13 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Drawer:
+class MethodRunner:
     prepared: Prepared
-    """Denoised."""
+    """With the points that differ only by rounding noise merged."""
     space: Space
     """Of those points, with the graph that the methods need."""
     n_distinct: int
-    """Before denoising."""
+    """The number of points before that merging."""
 
     def draw(self, entry: Entry, n_runs: int, labels: list[str | None], progress: Progress) -> Drawing:
         """Run a method, and run it again with other seeds to measure its drift."""
@@ -54,7 +54,9 @@ class Drawer:
             "seconds": time.perf_counter() - started,
             **layout.details,
         }
-        unit = self.prepared.normalization.unit if options.keeps_units or self._fit_exactly(options) else 1.0
+        unit = (
+            self.prepared.normalization.unit if options.keeps_units or self._needs_no_method(options) else 1.0
+        )
         coordinates = layout.coordinates[self.prepared.point_of_row] * unit
         drawing = Drawing(
             coordinates, fields, layout.arrays, [*layout.notes, *self._adjustments(entry, options)]
@@ -72,7 +74,7 @@ class Drawer:
 
     def _run(self, options: MethodOptions, progress: Progress) -> Layout:
         progress(options.method, 0.0)
-        if self._fit_exactly(options):
+        if self._needs_no_method(options):
             points = self.space.points.array
             note = (
                 f"So few distinct vectors ({len(points)}) fit the layout exactly, and are drawn as they are."
@@ -80,7 +82,7 @@ class Drawer:
             return Layout(principal_axes(points, options.n_components).project(points), notes=[note])
         return options.draw(self.space, progress)
 
-    def _fit_exactly(self, options: MethodOptions) -> bool:
+    def _needs_no_method(self, options: MethodOptions) -> bool:
         """Three points always lie in a plane, and leave an iterative method nothing to do."""
         return options.is_seeded and len(self.space) <= options.n_components + 1
 

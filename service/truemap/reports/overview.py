@@ -24,11 +24,11 @@ def overview_of(vectors: Floats, metric: Metric) -> Overview:
     rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:MAX_ROWS])
     prepared = prepare(vectors if len(rows) == len(vectors) else vectors[rows], metric)
     space = Space.of(prepared.points, choose_device(prepared.points.array.size), all_pairs=True)
-    return _overview(prepared, space.with_layout_graph(verdict_k(len(space))), rows)
+    return _overview(prepared, space.with_full_graph(verdict_k(len(space))), rows)
 
 
 def _overview(prepared: Prepared, space: Space, rows: Indices) -> Overview:
     k = verdict_k(len(space))
-    nearest = space.layout_graph(k).indices if k else np.empty((len(space), 0), int)
+    nearest = space.full_graph(k).indices if k else np.empty((len(space), 0), int)
     first_rows = prepared.row_of_point
     return Overview(rows, first_rows[nearest][prepared.point_of_row], first_rows[prepared.point_of_row])

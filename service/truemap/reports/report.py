@@ -16,10 +16,10 @@ from truemap.contract.report_requests import ReportOptions, largest_k, verdict_k
 from truemap.contract.report_results import MAX_ROWS_IN_JSON, FigureName, Projection, Provenance, Report
 from truemap.contract.service import versions
 from truemap.contract.sets import Metric
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 from truemap.devices import choose_device
 from truemap.reports.arrays import LayoutArrays, ReportArrays
-from truemap.reports.drawing import Drawer, Drawing, from_elsewhere, random_projection
+from truemap.reports.drawing import Drawing, MethodRunner, from_elsewhere, random_projection
 from truemap.reports.overview import overview_from_graph
 from truemap.reports.scoring import Scored, score_layouts
 from truemap.reports.sweeps import sweep
@@ -29,7 +29,7 @@ from truemap.space.device import Device
 from truemap.space.prepared import Prepared, prepare
 from truemap.space.space import Space
 
-KEPT_PAIRS = 1000
+EXPORTED_PAIRS = 1000
 WORST_POINTS = 10
 MAX_NUMBERS_IN_JSON = 5_000_000
 MAX_SHARED_NEIGHBORS = 200
@@ -60,10 +60,10 @@ def report(
 
     progress("preparing", 0.0)
     prepared = prepare(vectors, metric)
-    original, drawer = _spaces(
+    original, runner = _scoring_space_and_runner(
         prepared, options, device or choose_device(vectors.size), span(progress, 0, 0.1)
     )
-    drawings = _draw_all(drawer, options, labels, metric, supplied or {}, span(progress, 0.1, 0.8))
+    drawings = _draw_all(runner, options, labels, metric, supplied or {}, span(progress, 0.1, 0.8))
     layouts = {name: drawing.coordinates for name, drawing in drawings.items()}
     baseline = random_projection(prepared) if options.baseline else None
     scored, baseline_scores, classes = score_layouts(
@@ -98,18 +98,18 @@ def report(
             threads=numba.get_num_threads(),
         ),
     )
-    overview = overview_from_graph(prepared, original) or overview_from_graph(drawer.prepared, drawer.space)
+    overview = overview_from_graph(prepared, original) or overview_from_graph(runner.prepared, runner.space)
     pair_rows, pair_distances = _sample_of_pairs(prepared)
     arrays = {name: _layout_arrays(drawings[name], scored[name], pair_rows) for name in layouts}
     return Reported(result, ReportArrays(ids, labels, pair_rows, pair_distances, arrays, overview))
 
 
-def _spaces(
+def _scoring_space_and_runner(
     prepared: Prepared, options: ReportOptions, device: Device, progress: Progress
-) -> tuple[Space, Drawer]:
-    """The space to score against, and the one to draw from. They share one graph wherever they can."""
+) -> tuple[Space, MethodRunner]:
+    """Scores use every point, and methods the denoised ones. Where those are the same, so is the graph."""
     n = len(prepared.points)
-    is_small = n <= EXACT_ROWS
+    is_small = n <= EXACT_POINTS
     methods = options.method_options()
     denoised = prepared.denoised() if methods else prepared
     k_for_methods = max((method.fitted(n).n_graph_neighbors(n) for method in methods), default=0)
@@ -117,21 +117,21 @@ def _spaces(
     k_for_scores = max(verdict_k(n), largest_asked) if is_small else 0  # a large set is scored on a sample
     original = Space.of(prepared.points, device, all_pairs=True)
     if denoised is prepared:
-        original = original.with_layout_graph(max(k_for_methods, k_for_scores), progress)
-        return original, Drawer(prepared, original, n)
-    for_methods = Space.of(denoised.points, device, all_pairs=True).with_layout_graph(k_for_methods, progress)
-    return original.with_layout_graph(k_for_scores), Drawer(denoised, for_methods, n)
+        original = original.with_full_graph(max(k_for_methods, k_for_scores), progress)
+        return original, MethodRunner(prepared, original, n)
+    for_methods = Space.of(denoised.points, device, all_pairs=True).with_full_graph(k_for_methods, progress)
+    return original.with_full_graph(k_for_scores), MethodRunner(denoised, for_methods, n)
 
 
 def _draw_all(
-    drawer: Drawer,
+    runner: MethodRunner,
     options: ReportOptions,
     labels: list[str | None],
     metric: Metric,
     supplied: Mapping[str, Floats],
     progress: Progress,
 ) -> dict[str, Drawing]:
-    entries = options.layouts()
+    entries = options.expanded_entries()
     runs_before = [0, *accumulate(options.runs(entry) for entry in entries.values())]
     drawings = {}
     for at, (name, entry) in enumerate(entries.items()):
@@ -141,7 +141,7 @@ def _draw_all(
             )
         else:
             part = span(progress, runs_before[at] / runs_before[-1], runs_before[at + 1] / runs_before[-1])
-            drawings[name] = drawer.draw(entry, options.runs(entry), labels, part)
+            drawings[name] = runner.draw(entry, options.runs(entry), labels, part)
     return drawings
 
 
@@ -182,7 +182,7 @@ def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[Poin
 
 def _sample_of_pairs(prepared: Prepared) -> tuple[Indices, Floats]:
     """(pairs, 2) rows, and their original distances."""
-    pairs = Pairs.among(len(prepared.points), KEPT_PAIRS)
+    pairs = Pairs.among(len(prepared.points), EXPORTED_PAIRS)
     rows = prepared.row_of_point[np.column_stack([pairs.first, pairs.second])]
     return rows, prepared.points.pair_distances(pairs.first, pairs.second) * prepared.normalization.unit
 

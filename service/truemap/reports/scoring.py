@@ -20,7 +20,7 @@ from truemap.scores.closeness import LocalScale
 from truemap.scores.neighborhoods import (
     MAX_NEIGHBORS_HELD,
     NeighborScores,
-    rows_to_score,
+    points_to_score,
     score_neighborhoods,
     unscored,
 )
@@ -54,7 +54,7 @@ class Scorer:
         self._asked = options.sizes(len(labels))
         self._verdict_k = verdict_k(n)
         self._sizes = sorted(k for k in {*self._asked, self._verdict_k} if 0 < k <= largest_k(n))
-        self._rows = rows_to_score(n, options.exact)
+        self._sample = points_to_score(n, options.exact)
         self._original = self._with_neighbors(original)
         self._pairs = Pairs.among(n, options.pairs)
         self._true_distances = PairDistances(original.points, self._pairs)
@@ -66,7 +66,7 @@ class Scorer:
         """Each layout has a row for each row of the set. The baseline gets scores alone."""
         drawn = [self._drawn(each) for each in [*layouts, baseline] if each is not None]
         by_point = score_neighborhoods(
-            self._original, drawn, self._sizes, self._rows, lambda _, done: progress("scores", 0.8 * done)
+            self._original, drawn, self._sizes, self._sample, lambda _, done: progress("scores", 0.8 * done)
         )
         results = []
         for at in range(len(layouts)):
@@ -84,7 +84,7 @@ class Scorer:
 
     @cached_property
     def _original_scale(self) -> LocalScale:
-        return LocalScale(self._original, self._rows, self._verdict_k)
+        return LocalScale(self._original, self._sample, self._verdict_k)
 
     def _drawn(self, layout: Floats) -> Space:
         return self._with_neighbors(
@@ -94,7 +94,7 @@ class Scorer:
     def _with_neighbors(self, space: Space) -> Space:
         """The scores, classes and verdicts share one search, if its result is small enough."""
         k = max(self._sizes, default=0)
-        return space.with_neighbors(self._rows, k) if k * len(self._rows) <= MAX_NEIGHBORS_HELD else space
+        return space.with_neighbors(self._sample, k) if k * len(self._sample) <= MAX_NEIGHBORS_HELD else space
 
     def _classes_in(self, space: Space) -> ClassesInSpace:
         return ClassesInSpace(space, self._membership, self._options, self._asked)
@@ -103,13 +103,13 @@ class Scorer:
         k = self._verdict_k
         is_collapsed = len(layout) > 1 and not layout.points.array.any()
         if is_collapsed:
-            by_point = unscored(self._rows, len(layout))
+            by_point = unscored(self._sample, len(layout))
         scores = self._scores(layout, by_point)
         measures = {score.name: scores.estimate(score.name).value for score in PAIR_SCORES}
         measures |= {name: values.estimate(k).value for name, values in by_point.items()}
         measures |= dict.fromkeys(["group_trust", "group_continuity"])
         if k and not is_collapsed:
-            drawn_scale = LocalScale(layout, self._rows, k)
+            drawn_scale = LocalScale(layout, self._sample, k)
             measures["group_trust"] = self._original_scale.closeness_of(drawn_scale)
             measures["group_continuity"] = drawn_scale.closeness_of(self._original_scale)
 
@@ -152,7 +152,7 @@ class Scorer:
         return Scores.of(
             {name: {k: values.estimate(k) for k in self._asked} for name, values in by_point.items()},
             score_pairs(self._true_distances, PairDistances(layout.points, self._pairs)),
-            exact=len(self._rows) == len(layout),
+            exact=len(self._sample) == len(layout),
             pairs=len(self._pairs.first),
             pairs_exact=self._pairs.exact,
         )

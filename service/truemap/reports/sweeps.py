@@ -8,7 +8,7 @@ from truemap.contract.report_requests import verdict_k
 from truemap.contract.report_results import LayoutPair, Projection, Sweep
 from truemap.reports.verdicts import best_for_each_use
 from truemap.scores.formulas import spearman
-from truemap.scores.neighborhoods import rows_to_score, shared_neighbors
+from truemap.scores.neighborhoods import points_to_score, shared_neighbors
 from truemap.scores.pairs import PairDistances, Pairs
 from truemap.space.device import Device
 from truemap.space.prepared import Prepared
@@ -26,11 +26,11 @@ def sweep(
 ) -> Sweep:
     n = len(prepared.points)
     k = verdict_k(n)
-    rows = rows_to_score(n, exact=False)
+    sample = points_to_score(n, exact=False)
     pairs = Pairs.among(n, PAIRS)
     names = [each.name for each in projections]
     drawn = {each: Space.of(prepared.drawn(layouts[each]), device) for each in names}
-    nearest = {each: drawn[each].neighbors(rows, k).indices for each in names if k}
+    nearest = {each: drawn[each].neighbors(sample, k).indices for each in names if k}
     distances = {each: PairDistances(drawn[each].points, pairs).whole for each in names}
     agreement = [
         LayoutPair(

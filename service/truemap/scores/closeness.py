@@ -10,21 +10,21 @@ import numpy as np
 from truemap.contract.arrays import Floats, Indices
 from truemap.space.space import Space
 
-SAMPLED_ROWS = 1000
+SAMPLED_POINTS = 1000
 RANDOM_POINTS = 20
 
 
 class LocalScale:
     """What is near to some points of one space, and how far the rest is."""
 
-    def __init__(self, space: Space, rows: Indices, k: int) -> None:
+    def __init__(self, space: Space, sample: Indices, k: int) -> None:
         rng = np.random.default_rng(0)
         self._points = space.points
-        self._rows = np.sort(rng.permutation(rows)[:SAMPLED_ROWS])
-        self._nearest = space.neighbors(self._rows, k).indices
-        steps = rng.integers(1, len(space), (len(self._rows), RANDOM_POINTS))
+        self._sample = np.sort(rng.permutation(sample)[:SAMPLED_POINTS])
+        self._nearest = space.neighbors(self._sample, k).indices
+        steps = rng.integers(1, len(space), (len(self._sample), RANDOM_POINTS))
         self._near = self._mean_square(self._nearest)
-        self._far = self._mean_square((self._rows[:, None] + steps) % len(space))
+        self._far = self._mean_square((self._sample[:, None] + steps) % len(space))
 
     def closeness_of(self, other: "LocalScale") -> float:
         """How close the other space's neighbours are in this one."""
@@ -33,5 +33,7 @@ class LocalScale:
         return float(1 - np.clip(excess / room, 0, 1).mean())
 
     def _mean_square(self, others: Indices) -> Floats:
-        lengths = self._points.pair_distances(self._rows.repeat(others.shape[1]), others.ravel().astype(int))
+        lengths = self._points.pair_distances(
+            self._sample.repeat(others.shape[1]), others.ravel().astype(int)
+        )
         return np.square(lengths).reshape(others.shape).mean(axis=1)

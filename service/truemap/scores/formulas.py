@@ -31,12 +31,12 @@ class PairSample(NamedTuple):
 
 def trustworthiness(ranks: Ranks, k: int) -> Floats:
     """Venna and Kaski 2001: each drawn neighbour costs as much as its true rank exceeds k."""
-    return _unless_beyond(ranks.of_drawn, k, ranks.n)
+    return _one_minus_rank_excess(ranks.of_drawn, k, ranks.n)
 
 
 def continuity(ranks: Ranks, k: int) -> Floats:
     """Trustworthiness with the two spaces swapped."""
-    return _unless_beyond(ranks.of_true, k, ranks.n)
+    return _one_minus_rank_excess(ranks.of_true, k, ranks.n)
 
 
 def neighbor_recall(ranks: Ranks, k: int) -> Floats:
@@ -45,11 +45,11 @@ def neighbor_recall(ranks: Ranks, k: int) -> Floats:
 
 def mrre_false(ranks: Ranks, k: int) -> Floats:
     """Lee and Verleysen 2009: each neighbour's change of rank, weighted by 1 / rank."""
-    return _unless_moved(ranks.of_drawn, k, ranks.n)
+    return _one_minus_rank_error(ranks.of_drawn, k, ranks.n)
 
 
 def mrre_missing(ranks: Ranks, k: int) -> Floats:
-    return _unless_moved(ranks.of_true, k, ranks.n)
+    return _one_minus_rank_error(ranks.of_true, k, ranks.n)
 
 
 def spearman(true: PairSample, drawn: PairSample) -> float | None:
@@ -71,8 +71,8 @@ def scale_normalized_stress(true: PairSample, drawn: PairSample) -> float | None
 
 
 @kernel
-def _unless_beyond(ranks: Indices, k: int, n: int) -> Floats:
-    """1, less the sum of the first k ranks' excess over k, as a share of the worst possible."""
+def _one_minus_rank_excess(ranks: Indices, k: int, n: int) -> Floats:
+    """1 minus the sum of the first k ranks' excess over k, as a share of the worst possible."""
     worst = k * (2 * n - 3 * k - 1) / 2
     values = np.empty(len(ranks))
     for row in range(len(ranks)):
@@ -84,8 +84,8 @@ def _unless_beyond(ranks: Indices, k: int, n: int) -> Floats:
 
 
 @kernel
-def _unless_moved(ranks: Indices, k: int, n: int) -> Floats:
-    """1, less the weighted sum of the first k ranks' changes, as a share of the worst possible."""
+def _one_minus_rank_error(ranks: Indices, k: int, n: int) -> Floats:
+    """1 minus the weighted sum of the first k ranks' changes, as a share of the worst possible."""
     own = np.arange(1, k + 1)
     weights = 1 / own
     worst = (weights * np.abs(n + 1 - 2 * own)).sum()

@@ -8,36 +8,36 @@ import numpy as np
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress, span
 from truemap.contract.scores import NEIGHBOR_SCORES, UNDEFINED, Estimate
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 from truemap.scores import formulas
 from truemap.scores.formulas import Ranks
 from truemap.scores.intervals import mean_interval
 from truemap.space.space import Space
 
-SAMPLED_ROWS = 4000
+SAMPLED_POINTS = 4000
 MAX_NEIGHBORS_HELD = 2**23
 """For each space at a time."""
 
 
 @dataclass(frozen=True)
 class PointScores:
-    """One score of one layout: for each k, its value at each of `rows`, out of `n` points."""
+    """One score of one layout: for each k, its value at each of `sample`, out of `n` points."""
 
     by_k: dict[int, Floats]
-    rows: Indices
+    sample: Indices
     n: int
 
     def estimate(self, k: int) -> Estimate:
         if k not in self.by_k:
             return UNDEFINED
-        is_sampled = len(self.rows) < self.n
+        is_sampled = len(self.sample) < self.n
         values = self.by_k[k]
         return Estimate(value=values.mean(), interval=mean_interval(values, self.n) if is_sampled else None)
 
     def at_every_point(self, k: int) -> Floats:
         """NaN where a point was not sampled, or the score is undefined."""
         values = np.full(self.n, np.nan)
-        values[self.rows] = self.by_k.get(k, np.nan)
+        values[self.sample] = self.by_k.get(k, np.nan)
         return values
 
 
@@ -45,33 +45,34 @@ NeighborScores = dict[str, PointScores]
 """By the score's name."""
 
 
-def unscored(rows: Indices, n: int, sizes: Sequence[int] = ()) -> NeighborScores:
+def unscored(sample: Indices, n: int, sizes: Sequence[int] = ()) -> NeighborScores:
     """With room for these sizes. At any other, each score is undefined."""
     return {
-        score.name: PointScores({k: np.empty(len(rows)) for k in sizes}, rows, n) for score in NEIGHBOR_SCORES
+        score.name: PointScores({k: np.empty(len(sample)) for k in sizes}, sample, n)
+        for score in NEIGHBOR_SCORES
     }
 
 
-def rows_to_score(n: int, exact: bool) -> Indices:
+def points_to_score(n: int, exact: bool) -> Indices:
     """Every row, or a sample. Sampled rows are still ranked among all, so their mean is unbiased."""
-    if exact or n <= EXACT_ROWS:
+    if exact or n <= EXACT_POINTS:
         return np.arange(n)
-    return np.sort(np.random.default_rng(0).choice(n, SAMPLED_ROWS, replace=False))
+    return np.sort(np.random.default_rng(0).choice(n, SAMPLED_POINTS, replace=False))
 
 
 def score_neighborhoods(
-    original: Space, layouts: Sequence[Space], sizes: Sequence[int], rows: Indices, progress: Progress
+    original: Space, layouts: Sequence[Space], sizes: Sequence[int], sample: Indices, progress: Progress
 ) -> list[NeighborScores]:
     """Score each layout at each k in `sizes`."""
-    results = [unscored(rows, len(original), sizes) for _ in layouts]
+    results = [unscored(sample, len(original), sizes) for _ in layouts]
     if not (sizes and layouts):
         return results
     step = max(1, MAX_NEIGHBORS_HELD // max(sizes))
-    for first in range(0, len(rows), step):
+    for first in range(0, len(sample), step):
         part = slice(first, first + step)
-        watch = span(progress, first / len(rows), min(1, part.stop / len(rows)))
+        watch = span(progress, first / len(sample), min(1, part.stop / len(sample)))
         for scores, ranks in zip(
-            results, _ranks(original, layouts, rows[part], max(sizes), watch), strict=True
+            results, _ranks(original, layouts, sample[part], max(sizes), watch), strict=True
         ):
             for name, by_point in scores.items():
                 for k in sizes:
@@ -85,18 +86,18 @@ def shared_neighbors(first: Indices, second: Indices) -> Floats:
 
 
 def _ranks(
-    original: Space, layouts: Sequence[Space], rows: Indices, k: int, progress: Progress
+    original: Space, layouts: Sequence[Space], sample: Indices, k: int, progress: Progress
 ) -> list[Ranks]:
     """One pass over the original distances serves all the layouts."""
-    true = original.neighbors(rows, k, span(progress, 0, 0.3)).indices
+    true = original.neighbors(sample, k, span(progress, 0, 0.3)).indices
     drawn = []
     of_true = []
     for done, layout in enumerate(layouts):
         watch = span(span(progress, 0.3, 0.7), done / len(layouts), (done + 1) / len(layouts))
-        drawn.append(layout.neighbors(rows, k, span(watch, 0, 0.5)).indices)
-        of_true.append(layout.distances.ranks(rows, true, span(watch, 0.5, 1)))
+        drawn.append(layout.neighbors(sample, k, span(watch, 0, 0.5)).indices)
+        of_true.append(layout.distances.ranks(sample, true, span(watch, 0.5, 1)))
     of_drawn = np.hsplit(
-        original.distances.ranks(rows, np.hstack(drawn), span(progress, 0.7, 1)), len(layouts)
+        original.distances.ranks(sample, np.hstack(drawn), span(progress, 0.7, 1)), len(layouts)
     )
     return [
         Ranks(np.ascontiguousarray(ours), theirs, len(original))

@@ -83,7 +83,7 @@ class MeshDeduplicator:
         sources = set(filter(None, self._batch.sources))
         others = []
         for stored, source in enumerate(catalogue.sources):
-            if source in sources and (row := self._presence.recognize(catalogue, stored)) is not None:
+            if source in sources and (row := self._presence.record_match(catalogue, stored)) is not None:
                 self._own_rows.add(row)
             else:
                 others.append(stored)
@@ -91,7 +91,7 @@ class MeshDeduplicator:
 
     def _describe(self) -> dict[str, Signatures]:
         both = Table.join([self._batch, self._catalogue])
-        if None in both.sources and not self._options.given():
+        if None in both.sources and not self._options.threshold_or_none():
             raise InvalidInput(
                 f"The row {quoted(both.ids[both.sources.index(None)])} was stored as a vector, with no mesh "
                 "to compare. Embed its mesh, or give a threshold such as min_similarity=0.98."
@@ -138,7 +138,7 @@ class MeshDeduplicator:
         records = [self._signatures[str(self._items.sources[item])] for item in described]
         signatures = np.concatenate([np.empty(0, SIGNATURE), *records])
         found = links(described, self._tools.shortlist_by_shape(signatures, n_known(described)))
-        if self._options.given():
+        if self._options.threshold_or_none():
             found += links(items, self._tools.shortlist_by_vector(self._items.vectors[items], n_known(items)))
         return found
 
@@ -205,7 +205,7 @@ class MeshDeduplicator:
         for item, other in match.items():
             if other < self._n_known:
                 is_same = self._findings[item, other].comparison.relation == "same"
-                own = self._presence.recognize(self._catalogue, other, row_of[item] if is_same else None)
+                own = self._presence.record_match(self._catalogue, other, row_of[item] if is_same else None)
                 if own != row_of[item]:
                     leaks.add(item)
         present = self._presence.present()

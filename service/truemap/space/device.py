@@ -1,6 +1,7 @@
 """The heavy steps, which a device provides. Schedules, optimisers and formulas are written once, above this.
 
-Wherever a step takes `rows`, they are distinct points in rising order. Distances that have the same `tie_key`
+A step's `rows` are those of the distance matrix: indices of points, each once and in rising order.
+ Distances that have the same `tie_key`
 rank by their points' order, so that every device gives the same neighbours and the same ranks.
 """
 

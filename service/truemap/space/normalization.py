@@ -24,7 +24,7 @@ class Normalization:
 
     @classmethod
     def around(cls, rows: Floats, order: Indices | None = None) -> "Normalization":
-        """With an `order` that depends on content alone, so does the frame."""
+        """With an `order` that depends on content alone, so does the result."""
         order = np.arange(len(rows)) if order is None else order
         # A median, because one wild row would drag a mean away from all the others.
         sample = rows[order[:: max(1, len(order) // CENTRE_SAMPLE)]]

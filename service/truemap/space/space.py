@@ -6,7 +6,7 @@ import numpy as np
 
 from truemap.contract.arrays import Indices
 from truemap.contract.progress import Progress, silent
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 from truemap.space.device import Device, Distances
 from truemap.space.graph import NeighborGraph
 from truemap.space.points import Points
@@ -41,15 +41,15 @@ class Space:
             return self
         return replace(self, graph=self.distances.nearest(rows, k, progress))
 
-    def with_layout_graph(self, k: int, progress: Progress = silent) -> "Space":
-        """With the neighbours of every point. Above `EXACT_ROWS` they are approximate."""
+    def with_full_graph(self, k: int, progress: Progress = silent) -> "Space":
+        """With the neighbours of every point. Above `EXACT_POINTS` they are approximate."""
         k = min(k, len(self) - 1)
-        if k and len(self) > EXACT_ROWS:
+        if k and len(self) > EXACT_POINTS:
             return replace(self, graph=self.distances.approximate_nearest(k, progress))
         return self.with_neighbors(np.arange(len(self)), k, progress)
 
-    def layout_graph(self, k: int) -> NeighborGraph:
-        """From `with_layout_graph`."""
+    def full_graph(self, k: int) -> NeighborGraph:
+        """From `with_full_graph`."""
         assert self.graph is not None and self.graph.k >= k and len(self.graph.rows) == len(self)
         return self.graph.cut(k)
 

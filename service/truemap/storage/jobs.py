@@ -34,7 +34,7 @@ class JobOrder(NamedTuple):
     task: str
 
 
-class Run(NamedTuple):
+class Grant(NamedTuple):
     """DBOS's grant of a job to one worker. A later grant takes the job over, and this one records nothing."""
 
     job_id: str
@@ -136,20 +136,20 @@ class JobStore:
         """While this is held, nobody else ends the job."""
         return self._database.locked(f"job {job_id}")
 
-    def granted_to(self, job_id: str, executor_id: str) -> tuple[Run, JobOrder] | None:
-        """The run and its job, unless the job has ended or another worker has it."""
+    def granted_to(self, job_id: str, executor_id: str) -> tuple[Grant, JobOrder] | None:
+        """The grant and its job, unless the job has ended or another worker has it."""
         query = self._select(self._workflows.c.recovery_attempts, *jobs.c[JobOrder._fields])
         for number, *order in self._database.read(query.where(self._runs_on(job_id, executor_id))):
-            return Run(job_id, executor_id, number), JobOrder(*order)
+            return Grant(job_id, executor_id, number), JobOrder(*order)
         return None
 
-    def is_current(self, run: Run) -> bool:
-        """False once the job has ended, or another run has taken it over."""
-        return bool(self._database.read(self._while_current(run)))
+    def is_current(self, grant: Grant) -> bool:
+        """False once the job has ended, or another grant has taken it over."""
+        return bool(self._database.read(self._while_current(grant)))
 
-    def advance(self, run: Run, stage: str, fraction: float) -> bool:
-        """Record progress. Returns whether the run is current."""
-        update = jobs.update().where(jobs.c.id.in_(self._while_current(run).correlate(None)))
+    def advance(self, grant: Grant, stage: str, fraction: float) -> bool:
+        """Record progress. Returns whether the grant is current."""
+        update = jobs.update().where(jobs.c.id.in_(self._while_current(grant).correlate(None)))
         with self._database.transaction() as connection:
             return connection.execute(update.values(stage=stage, fraction=fraction)).rowcount == 1
 
@@ -174,10 +174,10 @@ class JobStore:
                 released += write(connection) if write else []
         self._collector.collect(released + keys)
 
-    def fail(self, run: Run, error: Problem) -> bool:
-        """Returns whether the run was current, and so ended the job."""
-        with self.locked(run.job_id):
-            return self.is_current(run) and self._stop(run.job_id, "failed", error=error.model_dump())
+    def fail(self, grant: Grant, error: Problem) -> bool:
+        """Returns whether the grant was current, and so ended the job."""
+        with self.locked(grant.job_id):
+            return self.is_current(grant) and self._stop(grant.job_id, "failed", error=error.model_dump())
 
     def cancel(self, job_id: str) -> None:
         """A job that has ended stays as it is."""
@@ -186,7 +186,7 @@ class JobStore:
                 self._stop(job_id, "cancelled")
 
     def release_if_stopped(self, job_id: str) -> None:
-        """Let go of what a run took hold of after its job had failed or been cancelled."""
+        """Let go of what an attempt took hold of after its job had failed or been cancelled."""
         needs_its_blobs = jobs.c.outcome.is_(None) | (jobs.c.outcome == "succeeded")
         if not self._database.read(sa.select(jobs.c.id).where(jobs.c.id == job_id, needs_its_blobs)):
             self._collector.abandon(job_id)
@@ -212,9 +212,9 @@ class JobStore:
         is_theirs = self._workflows.c.executor_id == executor_id
         return sa.and_(jobs.c.id == job_id, self._status == "running", is_theirs)
 
-    def _while_current(self, run: Run) -> sa.Select[Any]:
-        is_this_run = self._workflows.c.recovery_attempts == run.number
-        return self._select(jobs.c.id).where(self._runs_on(run.job_id, run.executor_id), is_this_run)
+    def _while_current(self, grant: Grant) -> sa.Select[Any]:
+        is_this_run = self._workflows.c.recovery_attempts == grant.number
+        return self._select(jobs.c.id).where(self._runs_on(grant.job_id, grant.executor_id), is_this_run)
 
     def _stop(self, job_id: str, outcome: Status, **values: Any) -> bool:
         with self._database.transaction() as connection:

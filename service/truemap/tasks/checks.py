@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from truemap.contract.check_requests import LAYOUT_MEASURES, MESH_OPTIONS, CheckOptions
+from truemap.contract.check_requests import HOW_TO_CHOOSE, LAYOUT_MEASURES, MESH_OPTIONS, CheckOptions
 from truemap.contract.comparable import require_comparable
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.progress import Progress, span
@@ -32,10 +32,6 @@ NUMBERS_READ_PER_SECOND = 3.3e7
 REDUCED_ROWS_PER_SECOND = 340
 MESH_SHARE = 0.95
 """Of a mesh check's progress, the part in which surfaces are compared."""
-HOW_TO_CHOOSE = (
-    "This check needs a threshold. Give min_similarity (1 finds exact copies, and 0.98 is a fair start) or "
-    "max_distance. Each result counts the pairs at other thresholds, so that you can adjust it."
-)
 
 
 class CheckTask(ComputeTask):
@@ -45,7 +41,7 @@ class CheckTask(ComputeTask):
     against: StoredSet | None
     """The catalogue. It is None also where the options name one that does not exist yet."""
     stored_prefix: str
-    """What a kept row's id begins with in the catalogue."""
+    """What a kept row's id begins with in the catalogue: `id_prefix`, or for rows without ids a hash."""
     options: CheckOptions
     supplied: dict[str, Snapshot]
     """The projection's rows, if it was made elsewhere."""
@@ -68,7 +64,7 @@ class CheckTask(ComputeTask):
         if request.against and not against:
             notes.append(f"There is no set {quoted(request.against)} yet, so it was taken for empty.")
         options = {field: getattr(request, field) for field in CheckOptions.model_fields}
-        if request.needs_a_threshold(by_shape) and not request.given():
+        if request.needs_a_threshold(by_shape) and not request.threshold_or_none():
             calibrated = _calibrated_set(batch, against)
             options["min_similarity"] = calibrated.calibrated_similarity
             notes.append(f"The threshold is from the calibration of the set {quoted(calibrated.name)}.")
@@ -88,9 +84,10 @@ class CheckTask(ComputeTask):
 
     def needs(self) -> Needs:
         batch = self.source
-        # The catalogue passes through in pieces, so only the batch takes memory.
-        memory = IDLE_BYTES + 2 * BLOCK_BYTES + batch.n * (1000 + 20 * batch.dim)
-        n_numbers = (batch.n + (self.against.n if self.against else 0)) * batch.dim
+        n_known = self.against.n if self.against else 0
+        # The catalogue's vectors pass through in pieces. The ids of its rows that come close are kept.
+        memory = IDLE_BYTES + 2 * BLOCK_BYTES + batch.n * (1000 + 20 * batch.dim) + 300 * n_known
+        n_numbers = (batch.n + n_known) * batch.dim
         seconds = max(batch.n * n_numbers / PRODUCTS_PER_SECOND, n_numbers / NUMBERS_READ_PER_SECOND)
         if self.options.reduction:
             seconds += batch.n / REDUCED_ROWS_PER_SECOND
@@ -142,7 +139,7 @@ class CheckTask(ComputeTask):
         if checked.reported:
             outputs[REPORT] = with_origin(checked.reported.result, source).model_dump_json().encode()
             outputs[ARRAYS] = checked.reported.arrays.to_bytes()
-        if self.options.given() or self.by_shape:
+        if self.options.threshold_or_none() or self.by_shape:
             outputs[SURVIVORS] = self._survivors().model_dump_json().encode()
         return outputs
 
@@ -156,7 +153,7 @@ class CheckTask(ComputeTask):
         )
 
     def _deduplicate_meshes(self, attempt: Attempt, progress: Progress) -> Deduplication:
-        threshold = self.options.given()
+        threshold = self.options.threshold_or_none()
         dim = self.source.dim if threshold else 0  # vectors serve only to apply a threshold
 
         def load(rows: Snapshot | None) -> Table:
@@ -173,7 +170,7 @@ def _pin_catalogue(inputs: Inputs, request: CheckOptions) -> StoredSet | None:
     if not request.against:
         return None
     try:
-        return inputs.pin(request.against, needs_vectors=bool(request.given()))
+        return inputs.pin(request.against, needs_vectors=bool(request.threshold_or_none()))
     except NotFound as error:
         if request.create_against:
             return None
@@ -187,7 +184,7 @@ def _add_batch(
         source = replace(source, metric=source.metric or (against.metric if against else None))
         if request.min_similarity is not None:
             source.table.check_metric("cosine")
-    needs_vectors = bool(request.given() or request.projection or request.reduction)
+    needs_vectors = bool(request.threshold_or_none() or request.projection or request.reduction)
     return inputs.add_source(source, needs_vectors)
 
 

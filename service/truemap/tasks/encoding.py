@@ -14,7 +14,7 @@ from truemap.contract.errors import DiskFull, TruemapError, Unavailable
 from truemap.contract.meshes import Recipe, RenderTarget
 from truemap.contract.progress import Progress
 from truemap.jobs.attempt import Attempt
-from truemap.jobs.batches import MeshWork, share
+from truemap.jobs.chunks import MeshWork, share
 from truemap.jobs.metrics import MESH_CACHE
 from truemap.jobs.process import TICK_SECONDS
 from truemap.tasks import mesh_steps
@@ -51,7 +51,7 @@ class Encoding(MeshWork):
     type: Literal["embedding"] = "embedding"
     recipe: Recipe
     items: list[RenderTarget]
-    min_batch_size = 8
+    min_chunk_size = 8
 
     def do(self, attempt: Attempt, progress: Progress) -> list[str | None]:
         cache = attempt.store.meshes

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, TypeAdapter
 
-from truemap.jobs.batches import MeshWork
+from truemap.jobs.chunks import MeshWork
 from truemap.jobs.task import Task
 from truemap.tasks.calibrations import CalibrationTask
 from truemap.tasks.checks import CheckTask

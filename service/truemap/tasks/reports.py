@@ -11,7 +11,7 @@ from truemap.contract.progress import Progress
 from truemap.contract.report_requests import ReportOptions
 from truemap.contract.report_results import Report
 from truemap.contract.sets import Metric
-from truemap.contract.sizes import BLOCK_BYTES, DENSE_ROWS, EXACT_ROWS
+from truemap.contract.sizes import BLOCK_BYTES, DENSE_POINTS, EXACT_POINTS
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.task import IDLE_BYTES, ComputeTask, Needs, Outputs
 from truemap.storage.blobs import Blobs
@@ -84,6 +84,7 @@ def gather_layouts(
             ids = set_records.ids(source) if isinstance(source, str) else source.table.ids
             require_ids(ids, set(set_records.ids(entry.set)), f"The set {quoted(entry.set)}")
         entries.append(entry)
+    # `options` may be a whole request, whose vectors must not be stored with the task.
     without_vectors = {field: getattr(options, field) for field in ReportOptions.model_fields}
     return ReportOptions(**without_vectors | {"projections": entries}), supplied
 
@@ -112,19 +113,19 @@ def with_origin(result: Report, source: Snapshot) -> Report:
 def report_needs(rows: Snapshot, options: ReportOptions, supplied: Mapping[str, Snapshot]) -> Needs:
     """Memory counts the arrays that each step holds at its peak. `./run bench scale` checks it."""
     n = rows.n
-    n_layouts = len(options.layouts())
+    n_layouts = len(options.expanded_entries())
     sizes = options.sizes(n)
     runs = [
         (entry, options.runs(entry))
-        for entry in options.layouts().values()
+        for entry in options.expanded_entries().values()
         if isinstance(entry, MethodOptions)
     ]
 
     ids = 300 * n
-    all_distances = 4 * n**2 if n <= DENSE_ROWS else BLOCK_BYTES
+    all_distances = 4 * n**2 if n <= DENSE_POINTS else BLOCK_BYTES
     vectors = n * rows.dim * (24 if rows.metric == "cosine" else 16)
     layouts = sum(40 * n * each.dim for each in supplied.values())
-    n_neighbors = min(n, EXACT_ROWS) * sizes[-1]
+    n_neighbors = min(n, EXACT_POINTS) * sizes[-1]
     scores = n_layouts * (n * (140 + 24 * len(sizes)) + 8 * n_neighbors)
     classes = 32 * n_neighbors
     pairs = 100 * min(options.pairs, n**2 / 2)

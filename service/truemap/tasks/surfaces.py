@@ -11,7 +11,7 @@ from truemap.contract.errors import DiskFull, TruemapError, Unavailable
 from truemap.contract.progress import Cancelled, Progress, span
 from truemap.contract.signatures import SIGNATURE_VERSION, Signatures
 from truemap.jobs.attempt import Attempt
-from truemap.jobs.batches import MeshWork, share
+from truemap.jobs.chunks import MeshWork, share
 from truemap.jobs.process import TICK_SECONDS, by_name
 from truemap.shapes.deduplication import Aligned
 from truemap.storage.database import in_batches
@@ -27,7 +27,7 @@ class Describing(MeshWork):
 
     type: Literal["describing"] = "describing"
     items: list[str]
-    min_batch_size = 64
+    min_chunk_size = 64
 
     def do(self, attempt: Attempt, progress: Progress) -> list[str | None]:
         def describe(sources: Sequence[str]) -> list[str | None]:
@@ -47,7 +47,7 @@ class Aligning(MeshWork):
     type: Literal["aligning"] = "aligning"
     items: list[tuple[str, str]]
     tolerance: float
-    min_batch_size = 32
+    min_chunk_size = 32
 
     def do(self, attempt: Attempt, progress: Progress) -> list[Aligned | str]:
         def align(pairs: Sequence[tuple[str, str]]) -> list[Aligned | str]:

@@ -8,7 +8,7 @@ from truemap.contract.layout import Layout
 from truemap.contract.methods import MethodOptions, descent_seconds
 from truemap.contract.progress import Progress
 from truemap.contract.schema import example
-from truemap.contract.sizes import BLOCK_BYTES, DENSE_ROWS
+from truemap.contract.sizes import BLOCK_BYTES, DENSE_POINTS
 
 if TYPE_CHECKING:
     from truemap.space.space import Space
@@ -38,7 +38,7 @@ class SammonOptions(MethodOptions):
         return sammon(space, self, progress)
 
     def memory_bytes(self, n: int, dim: int) -> float:
-        return 4 * n**2 if n <= DENSE_ROWS else BLOCK_BYTES
+        return 4 * n**2 if n <= DENSE_POINTS else BLOCK_BYTES
 
     def seconds(self, n: int, dim: int) -> float:
         return descent_seconds(n, self.max_iter)

@@ -12,7 +12,7 @@ import numpy as np
 from truemap.contract.arrays import Floats
 from truemap.contract.layout import Layout
 from truemap.contract.progress import Progress, silent, span
-from truemap.contract.sizes import DENSE_ROWS
+from truemap.contract.sizes import DENSE_POINTS
 from truemap.methods.sammon import SammonOptions
 from truemap.methods.starts import start
 from truemap.space.device import SammonLoss
@@ -40,7 +40,7 @@ def sammon(space: Space, options: SammonOptions, progress: Progress) -> Layout:
     guess = start(points, options.init, 3, options.seed)
     guess *= _mean_distance(points) / _mean_distance(Points(guess[:, : options.n_components]))
     axes = np.ascontiguousarray(guess.T, np.float32)
-    if len(points) <= DENSE_ROWS:
+    if len(points) <= DENSE_POINTS:
         descent = _densely(space.device.sammon_loss(space.distances.block()), axes, options, progress)
         notes = []
     else:

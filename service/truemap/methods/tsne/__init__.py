@@ -8,7 +8,7 @@ from truemap.contract.layout import Layout
 from truemap.contract.methods import MethodOptions, descent_seconds, require_at_most
 from truemap.contract.progress import Progress
 from truemap.contract.schema import example
-from truemap.contract.sizes import EXACT_ROWS
+from truemap.contract.sizes import EXACT_POINTS
 
 if TYPE_CHECKING:
     from truemap.space.space import Space
@@ -43,7 +43,7 @@ class TsneOptions(MethodOptions):
 
     def fitted(self, n: int) -> Self:
         wanted = self.perplexity or min(30.0, max(1.0, (n - 1) / 3))
-        max_iter = self.max_iter or (1000 if self.reference else 500 if n <= EXACT_ROWS else 750)
+        max_iter = self.max_iter or (1000 if self.reference else 500 if n <= EXACT_POINTS else 750)
         return self.model_copy(update={"perplexity": min(wanted, n - 1.0), "max_iter": max_iter})
 
     def n_graph_neighbors(self, n: int) -> int:
@@ -62,7 +62,7 @@ class TsneOptions(MethodOptions):
         return n * 3 * (self.perplexity or 30) * bytes_per_edge
 
     def seconds(self, n: int, dim: int) -> float:
-        return descent_seconds(n, self.max_iter or 500, self.reference)
+        return descent_seconds(n, self.fitted(n).max_iter or 0, self.reference)
 
 
 METHOD = TsneOptions

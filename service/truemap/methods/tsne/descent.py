@@ -31,7 +31,7 @@ def tsne(space: Space, options: TsneOptions, progress: Progress) -> Layout:
         return _scikit_learn(space.points, options)
     n = len(space)
     loss = space.device.tsne_loss(
-        affinities(space.layout_graph(options.n_graph_neighbors(n)), options.perplexity)
+        affinities(space.full_graph(options.n_graph_neighbors(n)), options.perplexity)
     )
     guess = START_SCALE * start(space.points, options.init, options.n_components, options.seed)
     axes = np.ascontiguousarray(guess.T, dtype=np.float32)

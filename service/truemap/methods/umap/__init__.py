@@ -66,7 +66,7 @@ class UmapOptions(MethodOptions):
         return n * (100 * (self.n_neighbors or 15) + 4 * dim)
 
     def seconds(self, n: int, dim: int) -> float:
-        return descent_seconds(n, self.n_epochs or 500, self.reference)
+        return descent_seconds(n, self.fitted(n).n_epochs or 0, self.reference)
 
 
 METHOD = UmapOptions

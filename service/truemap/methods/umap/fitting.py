@@ -27,7 +27,7 @@ def umap(space: Space, options: UmapOptions, progress: Progress) -> Layout:
         # Negative samples come from all points, as in the paper. The new default picks near ones, which cost
         # sentence vectors 0.03 of trustworthiness.
         settings["negative_selection_range"] = 1.0
-        graph = space.layout_graph(options.n_graph_neighbors(len(space)))
+        graph = space.full_graph(options.n_graph_neighbors(len(space)))
         settings["precomputed_knn"] = _with_selves(graph)
     bar = {"file": _Bar(progress), "bar_format": "{percentage}", "disable": False}
     model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)

@@ -4,7 +4,7 @@ import numpy as np
 
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.progress import Progress
-from truemap.duplicates.vectors import Limit, Pairs, Vectors
+from truemap.duplicates.vectors import Cutoff, MeasuredPairs, Vectors
 from truemap.space.compiled import kernel
 from truemap.space.products import BLOCK_ENTRIES, product
 from truemap.tables.pairs import PAIR
@@ -13,15 +13,15 @@ from truemap.tables.pairs import PAIR
 class BestMatch:
     """For each of n points, the closest pair offered so far."""
 
-    def __init__(self, n: int, limit: Limit) -> None:
-        self._limit = limit
+    def __init__(self, n: int, cutoff: Cutoff) -> None:
+        self._cutoff = cutoff
         self._gaps = np.full(n, np.inf)
         self.pairs = np.zeros(n, PAIR)
 
-    def offer(self, points: Indices, pairs: Pairs) -> None:
+    def offer(self, points: Indices, pairs: MeasuredPairs) -> None:
         """Each pair is a match for the point in the same place of `points`. The first of equals wins."""
-        gaps = self._limit.gaps(pairs)
-        better = _improvements(points.astype(np.int32), gaps.copy(), self._gaps)
+        dissimilarities = self._cutoff.dissimilarities(pairs)
+        better = _improvements(points.astype(np.int32), dissimilarities.copy(), self._gaps)
         self.pairs[points[better]] = pairs[better]
 
     def found(self) -> Mask:
@@ -37,12 +37,12 @@ class Selection:
     So in a chain A~B~C, where A and C do not match, B is dropped and C is kept.
     """
 
-    def __init__(self, excluded: Mask, limit: Limit) -> None:
+    def __init__(self, excluded: Mask, cutoff: Cutoff) -> None:
         self.kept = ~excluded
-        self.kept_match = BestMatch(len(excluded), limit)
+        self.kept_match = BestMatch(len(excluded), cutoff)
         self._parents = np.arange(len(excluded))
 
-    def add(self, pairs: Pairs) -> None:
+    def add(self, pairs: MeasuredPairs) -> None:
         """Matching pairs with a < b, in rising order of b."""
         _select(pairs["a"].copy(), pairs["b"].copy(), self.kept, self._parents)
         with_kept = pairs[self.kept[pairs["a"]]]
@@ -53,12 +53,12 @@ class Selection:
         return _roots(self._parents)
 
 
-def weakest_pair(vectors: Vectors, points: Indices, limit: Limit, progress: Progress) -> tuple[int, int]:
+def weakest_pair(vectors: Vectors, points: Indices, cutoff: Cutoff, progress: Progress) -> tuple[int, int]:
     """The two of these points that are farthest apart, the earlier first."""
     if len(points) <= 2:
         return points[0], points[-1]
     rows = vectors.rows[points].astype(np.float64)
-    if limit.by_similarity or vectors.metric == "cosine":
+    if cutoff.by_similarity or vectors.metric == "cosine":
         rows *= vectors.to_unit[points, None]
     rows -= rows.mean(axis=0)
     squares = np.einsum("ij,ij->i", rows, rows)
@@ -75,15 +75,15 @@ def weakest_pair(vectors: Vectors, points: Indices, limit: Limit, progress: Prog
 
 
 @kernel
-def _improvements(points: Indices, gaps: Floats, best: Floats) -> Mask:
+def _improvements(points: Indices, dissimilarities: Floats, best: Floats) -> Mask:
     """Which offers are the new best of their point. It updates `best`."""
     before = best[points]
     for offer, point in enumerate(points):
-        best[point] = min(best[point], gaps[offer])
+        best[point] = min(best[point], dissimilarities[offer])
     better = np.zeros(len(points), np.bool_)
     taken = np.zeros(len(best), np.bool_)
     for offer, point in enumerate(points):
-        if gaps[offer] == best[point] < before[offer] and not taken[point]:
+        if dissimilarities[offer] == best[point] < before[offer] and not taken[point]:
             better[offer] = taken[point] = True
     return better
 

@@ -8,14 +8,14 @@ from typing import Any, ClassVar
 from truemap.contract.errors import Problem, TruemapError
 from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema
-from truemap.jobs.attempt import MAX_ATTEMPTS, Attempt
+from truemap.jobs.attempt import MAX_GRANTS, Attempt
 from truemap.storage.database import in_batches
-from truemap.storage.jobs import Run
+from truemap.storage.jobs import Grant
 
 POLL_SECONDS = 0.25
-MAX_BATCH_SIZE = 256
-BATCHES_PER_JOB = 64
-"""Enough to keep many workers busy to the end. Beyond that, larger batches pause the encoder less often."""
+MAX_CHUNK_SIZE = 256
+CHUNKS_PER_JOB = 64
+"""Enough to keep many workers busy to the end. Beyond that, larger chunks pause the encoder less often."""
 
 
 class MeshWork(Schema):
@@ -23,7 +23,7 @@ class MeshWork(Schema):
 
     type: str
     items: list[Any]
-    min_batch_size: ClassVar[int]
+    min_chunk_size: ClassVar[int]
     """Fewer items take less time than to hand them over."""
 
     @abstractmethod
@@ -31,12 +31,12 @@ class MeshWork(Schema):
         """Here. Returns an answer that JSON can hold for each item."""
 
 
-class Batch(Schema):
-    run: Run
+class Chunk(Schema):
+    grant: Grant
     work: dict[str, Any]
 
 
-class BatchResult(Schema):
+class ChunkResult(Schema):
     answers: list[Any] = []  # noqa: RUF012
     error: Problem | None = None
     """What fails the whole job."""
@@ -44,27 +44,27 @@ class BatchResult(Schema):
 
 def share(attempt: Attempt, work: MeshWork, progress: Progress) -> list[Any]:
     """Have the work done: here, or by every mesh worker of a cluster."""
-    if attempt.store.registry is None or len(work.items) <= work.min_batch_size:
+    if attempt.store.registry is None or len(work.items) <= work.min_chunk_size:
         return work.do(attempt, progress)
-    size = min(MAX_BATCH_SIZE, max(work.min_batch_size, math.ceil(len(work.items) / BATCHES_PER_JOB)))
+    size = min(MAX_CHUNK_SIZE, max(work.min_chunk_size, math.ceil(len(work.items) / CHUNKS_PER_JOB)))
     parts = [work.model_copy(update={"items": list(items)}) for items in in_batches(work.items, size)]
-    ids = attempt.queues.add_batches(
-        [Batch(run=attempt.run, work=part.model_dump(mode="json")).model_dump_json() for part in parts]
+    ids = attempt.queues.add_chunks(
+        [Chunk(grant=attempt.grant, work=part.model_dump(mode="json")).model_dump_json() for part in parts]
     )
     answers: dict[str, list[Any]] = {}
     while waiting := set(ids).difference(answers):
         progress(work.type, len(answers) / len(ids))
         time.sleep(POLL_SECONDS)
         answers |= {
-            batch_id: _answers_in(text) for batch_id, text in attempt.queues.batch_results(waiting).items()
+            chunk_id: _answers_in(text) for chunk_id, text in attempt.queues.chunk_results(waiting).items()
         }
-    return [answer for batch_id in ids for answer in answers[batch_id]]
+    return [answer for chunk_id in ids for answer in answers[chunk_id]]
 
 
 def _answers_in(text: str | None) -> list[Any]:
     if text is None:
-        raise TruemapError(f"Workers died over {MAX_ATTEMPTS} times on one batch of meshes, so it gave up.")
-    result = BatchResult.model_validate_json(text)
+        raise TruemapError(f"Workers died over {MAX_GRANTS} times on one chunk of meshes, so it gave up.")
+    result = ChunkResult.model_validate_json(text)
     if result.error:
         failure = TruemapError(result.error.detail)
         failure.status = result.error.status
