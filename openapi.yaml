@@ -1418,6 +1418,19 @@ paths:
           description: The format.
           title: File Format
         description: The format.
+      - name: color
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - class
+            - group
+            type: string
+          - type: 'null'
+          description: For `layouts`. By default `class` if there are labels, and else the real `group`.
+          title: Color
+        description: For `layouts`. By default `class` if there are labels, and else the real `group`.
       responses:
         '200':
           description: The file.
@@ -2493,6 +2506,27 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    AcrossSeeds:
+      properties:
+        islands:
+          type: number
+          title: Islands
+          description: On which rows share an island.
+        groups:
+          type: number
+          title: Groups
+          description: The same, once the gaps that the data lacks are closed.
+      additionalProperties: false
+      type: object
+      required:
+      - islands
+      - groups
+      title: AcrossSeeds
+      description: How far the other seeds' layouts agree with this one, as a mean adjusted Rand index. 1 is the
+        same.
+      examples:
+      - groups: 0.98
+        islands: 0.41
     Agreement:
       properties:
         threshold:
@@ -3535,6 +3569,65 @@ components:
           distance: 0.14
           similarity: 0.99
         weakest_similarity: 0.99
+    Groups:
+      properties:
+        drawn:
+          type: integer
+          title: Drawn
+          description: The number of islands.
+        real:
+          type: integer
+          title: Real
+          description: How many are left once the gaps that the data lacks are closed.
+        hidden:
+          type: integer
+          title: Hidden
+          description: The number of groups that are clearly apart in the data, but have no island of their own.
+        islands:
+          items:
+            $ref: '#/components/schemas/Island'
+          type: array
+          title: Islands
+          description: Each island, the largest first.
+        across_seeds:
+          anyOf:
+          - $ref: '#/components/schemas/AcrossSeeds'
+          - type: 'null'
+          description: Null without seed drift.
+        sampled:
+          type: boolean
+          title: Sampled
+          description: Whether the islands and groups were found on a sample of 5,000 vectors, and the other rows
+            added.
+      additionalProperties: false
+      type: object
+      required:
+      - drawn
+      - real
+      - hidden
+      - islands
+      - sampled
+      title: Groups
+      description: Which of a layout's islands are real.
+      examples:
+      - drawn: 11
+        hidden: 0
+        islands:
+        - belongs_with:
+          - 9
+          gap: 2.4
+          group: 4
+          hides: []
+          island: 2
+          labels:
+            '7': 176
+            '9': 4
+          neighbors_inside: 0.93
+          purity: 0.99
+          size: 180
+          status: cut
+        real: 10
+        sampled: false
     Health:
       properties:
         status:
@@ -3611,6 +3704,94 @@ components:
         threads: 2
         versions:
           truemap: 0.1.0
+    Island:
+      properties:
+        group:
+          type: integer
+          title: Group
+          description: The group's number. It is the same in every layout of a report, and 0 is the largest.
+        size:
+          type: integer
+          title: Size
+          description: Rows.
+        labels:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Labels
+          description: Their three commonest labels, with the rows of each.
+        island:
+          type: integer
+          title: Island
+          description: The island's number. 0 is the largest.
+        status:
+          type: string
+          enum:
+          - apart
+          - touching
+          - cut
+          - mixed
+          title: Status
+          description: '`apart`: it is a group of the data, or most of one. `touching`: it is a distinct part of
+            a group.
+
+            `cut`: the data has no gap where the plot has cut it off. `mixed`: it holds several groups.'
+        belongs_with:
+          items:
+            type: integer
+          type: array
+          title: Belongs With
+          description: The other islands of its group.
+        hides:
+          items:
+            $ref: '#/components/schemas/Members'
+          type: array
+          title: Hides
+          description: Other groups that lie mostly in this island, although the data has a wide gap between them.
+        purity:
+          type: number
+          title: Purity
+          description: The share of its vectors that are in its group.
+        neighbors_inside:
+          type: number
+          title: Neighbors Inside
+          description: The share of its vectors' ten true nearest that are in this island too.
+        gap:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Gap
+          description: The evidence for the weakest gap around its group, where 1 is enough. Null if no group is
+            near.
+      additionalProperties: false
+      type: object
+      required:
+      - group
+      - size
+      - labels
+      - island
+      - status
+      - belongs_with
+      - hides
+      - purity
+      - neighbors_inside
+      - gap
+      title: Island
+      description: A patch of a plot with empty space around it. Its `group` is the one that has most of its rows.
+      examples:
+      - belongs_with:
+        - 9
+        gap: 2.4
+        group: 4
+        hides: []
+        island: 2
+        labels:
+          '7': 176
+          '9': 4
+        neighbors_inside: 0.93
+        purity: 0.99
+        size: 180
+        status: cut
     Job:
       properties:
         id:
@@ -3914,6 +4095,36 @@ components:
           b: b
           distance: 0.14
           similarity: 0.99
+    Members:
+      properties:
+        group:
+          type: integer
+          title: Group
+          description: The group's number. It is the same in every layout of a report, and 0 is the largest.
+        size:
+          type: integer
+          title: Size
+          description: Rows.
+        labels:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Labels
+          description: Their three commonest labels, with the rows of each.
+      additionalProperties: false
+      type: object
+      required:
+      - group
+      - size
+      - labels
+      title: Members
+      description: Some rows of one of the data's groups.
+      examples:
+      - group: 4
+        labels:
+          '7': 176
+          '9': 4
+        size: 180
     MeshFacts:
       properties:
         size:
@@ -4625,8 +4836,19 @@ components:
             $ref: '#/components/schemas/PointScore'
           type: array
           title: Worst
-          description: The ten scored vectors with the lowest sum of trustworthiness and continuity at 10, the worst
-            first.
+          description: The ten scored vectors that have the fewest true neighbours drawn near them, the worst first.
+        groups:
+          anyOf:
+          - $ref: '#/components/schemas/Groups'
+          - type: 'null'
+          description: Which of its islands are real. Null for a layout of more than three dimensions, or of one
+            point.
+        off_frame:
+          items:
+            type: string
+          type: array
+          title: Off Frame
+          description: The ids of up to 100 rows that lie so far out that the figures and the page leave them outside.
         drift:
           anyOf:
           - $ref: '#/components/schemas/Drift'
@@ -5036,7 +5258,9 @@ components:
           description: The layouts, in the order asked for.
         best:
           additionalProperties:
-            type: string
+            anyOf:
+            - type: string
+            - type: 'null'
           propertyNames:
             enum:
             - cluster_triage
@@ -5045,7 +5269,7 @@ components:
             - class_separation
           type: object
           title: Best
-          description: The best layout for each use. Its own verdict says whether it is good enough.
+          description: The best layout for each use, or null if every verdict is `no`.
         baseline:
           anyOf:
           - $ref: '#/components/schemas/Scores'
@@ -6202,7 +6426,9 @@ components:
           description: Their names in `projections`.
         best:
           additionalProperties:
-            type: string
+            anyOf:
+            - type: string
+            - type: 'null'
           propertyNames:
             enum:
             - cluster_triage
@@ -6211,7 +6437,7 @@ components:
             - class_separation
           type: object
           title: Best
-          description: The best of them for each use.
+          description: The best of them for each use, or null if every verdict is `no`.
         agreement:
           items:
             $ref: '#/components/schemas/LayoutPair'
@@ -6915,7 +7141,7 @@ components:
             - type: 'null'
           type: object
           title: Evidence
-          description: The measures that decided it. One that is undefined makes the answer `no`.
+          description: The measures behind it. If the bars decide, one that is undefined makes the answer `no`.
         reason:
           type: string
           title: Reason

@@ -138,11 +138,13 @@ class Client(SetsClient):
                 Calibration, self._connection.run_job(set_path(name, "calibrations"), watch, json=fields)
             )
 
-    def figure(self, job: str, name: str, file_format: str = "png") -> bytes:
-        """One of a report's figures: layouts, scores, focus, drift, distances or stress."""
-        return self._connection.request(
-            "GET", api_path("jobs", job, "figures", f"{name}.{file_format}")
-        ).content
+    def figure(self, job: str, name: str, file_format: str = "png", *, color: str | None = None) -> bytes:
+        """One of a report's figures: layouts, scores, focus, drift, distances or stress.
+
+        `color` is "class" or "group", for the layouts.
+        """
+        path = api_path("jobs", job, "figures", f"{name}.{file_format}")
+        return self._connection.request("GET", path, params=uploads.given({"color": color})).content
 
     def page(self, job: str) -> bytes:
         """A report or a check as one HTML file, which opens offline."""

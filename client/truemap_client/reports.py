@@ -8,7 +8,7 @@ from truemap_client.results import ColumnsRead, Floats, Scores
 from truemap_client.text import html_table, number, printable, table
 
 USES = {
-    "cluster_triage": "Cluster triage",
+    "cluster_triage": "Finding groups",
     "reading_neighbors": "Reading neighbours",
     "comparing_distances": "Comparing distances",
     "class_separation": "Class separation",
@@ -80,6 +80,40 @@ class UseVerdict:
 
 
 @dataclass(frozen=True)
+class Members:
+    group: int
+    size: int
+    labels: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Island(Members):
+    island: int
+    status: Literal["apart", "touching", "cut", "mixed"]
+    belongs_with: list[int]
+    hides: list[Members]
+    purity: float
+    neighbors_inside: float
+    gap: float | None
+
+
+@dataclass(frozen=True)
+class AcrossSeeds:
+    islands: float
+    groups: float
+
+
+@dataclass(frozen=True)
+class Groups:
+    drawn: int
+    real: int
+    hidden: int
+    islands: list[Island] = field(repr=False)
+    across_seeds: AcrossSeeds | None
+    sampled: bool
+
+
+@dataclass(frozen=True)
 class PointScore:
     id: str
     trustworthiness: float
@@ -99,7 +133,7 @@ class LayoutPair:
 class Sweep:
     name: str
     layouts: list[str]
-    best: dict[str, str]
+    best: dict[str, str | None]
     agreement: list[LayoutPair]
 
 
@@ -122,6 +156,8 @@ class Projection:
     stress_by_iteration: list[float] | None = field(repr=False)
     stopped: str | None
     notes: list[str]
+    groups: Groups | None = None
+    off_frame: list[str] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         rows = [
@@ -144,7 +180,7 @@ class Report:
     columns: ColumnsRead | None
     classes: Classes | None
     projections: list[Projection]
-    best: dict[str, str]
+    best: dict[str, str | None]
     baseline: Scores | None
     sweeps: list[Sweep]
     figures: list[str]
@@ -165,10 +201,14 @@ class Report:
 
     def summary(self, scores: Sequence[str] = ()) -> str:
         """What printing shows. `scores` names more scores to give a column each."""
-        notes = [printable(f"{each.name}: {note}") for each in self.projections for note in each.notes]
+        notes = [
+            printable(f"{each.name}: {note}")
+            for each in self.projections
+            for note in [_first_sentence(each.verdicts["cluster_triage"].reason), *each.notes]
+        ]
         notes += [str(self.columns)] if self.columns else []
         return "\n".join(
-            [self._title(), "", table(*self._scores(scores)), "", table(*self.verdict_table()), *notes]
+            [self._title(), "", table(*self._scores(scores)), "", table(*self.verdict_table()), "", *notes]
         )
 
     def _repr_html_(self) -> str:
@@ -199,7 +239,12 @@ class Report:
         rows = []
         for each in self.projections:
             drift = each.drift.relative if each.drift else None
-            rows.append([each.name, *cells(each.scores), number(drift), f"{each.seconds:.2f}"])
+            groups = [str(each.groups.drawn), str(each.groups.real)] if each.groups else ["-", "-"]
+            rows.append([each.name, *cells(each.scores), number(drift), *groups, f"{each.seconds:.2f}"])
         if self.baseline:
-            rows.append(["(random projection)", *cells(self.baseline), "-", "-"])
-        return ["Layout", *titles.values(), "Seed drift", "Seconds"], rows
+            rows.append(["(random projection)", *cells(self.baseline), *"----"])
+        return ["Layout", *titles.values(), "Seed drift", "Islands", "Real groups", "Seconds"], rows
+
+
+def _first_sentence(text: str) -> str:
+    return text.partition(". ")[0].removesuffix(".") + "."

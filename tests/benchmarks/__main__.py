@@ -12,7 +12,7 @@ import truemap  # noqa: F401 (first, since it sets how OpenMP waits)
 from truemap_client.text import table
 
 QUICK = ["study", "search", "tsne", "sammon", "umap", "scores", "requests", "uploads", "encoder"]
-SLOW = ["interfaces", "meshes", "catalogue", "tsne_large", "scale", "duplicates", "mesh_checks"]
+SLOW = ["interfaces", "meshes", "catalogue", "tsne_large", "scale", "duplicates", "mesh_checks", "verdicts"]
 
 parser = argparse.ArgumentParser(prog="./run bench")
 parser.add_argument(

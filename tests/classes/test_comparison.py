@@ -31,7 +31,7 @@ def test_exactly_the_merged_pair_is_named(seed, sizes):
     [drawn] = layouts(vectors, layout, labels=labels)
     assert (named(drawn.classes.merged), drawn.classes.parted) == (["be"], [])
     verdict = drawn.verdicts["class_separation"]
-    assert verdict.answer != "yes" and "merges 'b' and 'e'" in verdict.reason
+    assert verdict.answer != "yes" and "apart in the data ('b' and 'e')" in verdict.reason
 
 
 def test_it_is_named_too_where_rows_are_sampled(rng, monkeypatch):
@@ -108,4 +108,7 @@ def test_labels_that_make_poor_classes_give_no_false_alarm(rng, labels):
     vectors = rng.standard_normal((40, 2))
     [drawn] = layouts(vectors, vectors, labels=labels)
     assert (drawn.classes.merged, drawn.classes.parted, drawn.classes.rare) == ([], [], [])
-    assert {verdict.answer for verdict in drawn.verdicts.values()} == {"yes"}
+    others = [verdict for use, verdict in drawn.verdicts.items() if use != "class_separation"]
+    assert {verdict.answer for verdict in others} == {"yes"}
+    if verdict := drawn.verdicts.get("class_separation"):
+        assert verdict.answer == "yes" or "fewer than two labels have" in verdict.reason

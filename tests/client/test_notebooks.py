@@ -17,7 +17,7 @@ def test_results_show_as_tables_in_which_text_stays_text(client):
     )
     assert cells(report)[:4] == [TAG, "1.000", "1.000", "1.000"]
     assert cells(report)[-4:] == ["yes"] * 4
-    assert cells(report[TAG])[:2] == ["Cluster triage", "yes"]
+    assert cells(report[TAG])[:2] == ["Finding groups", "yes"]
     assert cells(client.point(report[TAG], f"{TAG}0"))[0].startswith(TAG)
     assert cells(client.place(report[TAG], vectors[:1]))[-2:] == ["1.00", f"{TAG}0"]
     assert cells(client.check(vectors, min_similarity=1))[:2] == ["duplicate_rate", "pass"]

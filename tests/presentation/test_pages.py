@@ -74,7 +74,7 @@ def test_a_click_marks_the_true_neighbours_in_every_panel_and_text_stays_text(ta
     open_offline(tab, tmp_path / "page.html")
 
     sections = tab.locator("section").evaluate_all("(found) => found.map((each) => each.id).filter(Boolean)")
-    assert sections == ["verdicts", "layouts", "classes", "scores", "distances", "drift", "stress"]
+    assert sections == ["verdicts", "layouts", "groups", "classes", "scores", "distances", "drift", "stress"]
     expected = [verdict.answer for layout in report.projections for verdict in layout.verdicts.values()]
     assert tab.locator("#verdicts .answer").all_inner_texts() == expected
     assert "perplexity 20 · init pca · seed 0" in tab.locator(".layout figcaption").nth(2).inner_text()
@@ -101,6 +101,31 @@ def test_a_click_marks_the_true_neighbours_in_every_panel_and_text_stays_text(ta
     tab.set_viewport_size({"width": 375, "height": 700})
     tab.wait_for_function("() => document.documentElement.scrollWidth <= 375")
     assert (tab.title(), tab.locator("main img").count()) == ("truemap report", 0)
+
+
+def test_false_gaps_are_marked_and_a_far_row_does_not_set_the_frame(tab, client, rng, tmp_path):
+    vectors = rng.standard_normal((400, 2))
+    layout = vectors + np.outer(vectors[:, 0] > 0, [8, 0])
+    layout[5] = 1e5
+    report = client.report(vectors, projections=[{"name": "cut", "coordinates": layout}])
+    (tmp_path / "page.html").write_bytes(client.page(report.job))
+    open_offline(tab, tmp_path / "page.html")
+    expect(tab.locator("#colouring")).to_have_value("group")
+    expect(tab.locator(".islands")).to_have_text("2 islands, 1 real group")
+    expect(tab.locator(".layout")).to_contain_text("1 far row not shown")
+    [[left, right]] = np.sort(tab.evaluate("panels[0].gaps.data_source.data.xs"))
+    start, end = tab.evaluate("[panels[0].plot.x_range.start, panels[0].plot.x_range.end]")
+    assert 0.4 < (right - left) / (end - start) < 0.7
+    tab.click("#groups summary")
+    expect(tab.locator("#groups td:text-is('Cut off with no gap in the data')")).to_have_count(2)
+
+    tab.select_option("#colouring", "error")
+    assert not tab.evaluate("panels[0].gaps.visible")
+    errors = np.array(tab.evaluate("[...panels[0].error]"))
+    assert errors == pytest.approx(client.layout(report.job, "cut")["error"], abs=1e-6)
+    row = int(np.argsort(errors)[-2])
+    tab.fill("#find", str(row))
+    expect(tab.locator(".reading")).to_contain_text(f"{round(10 - 10 * errors[row])} of its 10")
 
 
 @pytest.mark.parametrize("vectors", [np.ones((5, 3)), np.eye(3), np.arange(30.0).reshape(30, 1) // 2])

@@ -6,7 +6,7 @@ from scipy.spatial.distance import cdist
 
 from tests.cases import METHODS, analyse, blobs, grid, layouts
 from truemap.contract.verdicts import BARS
-from truemap.reports.verdicts import best_for_each_use, judge
+from truemap.reports.verdicts import Findings, best_for_each_use, judge
 
 
 def answers(layout):
@@ -71,22 +71,26 @@ def test_group_trust_is_the_documented_formula(rng):
 
 def test_the_worst_measure_decides_and_the_answer_ranks_first():
     measured = {"a": (0.85, 0.85), "b": (0.99, 0.849), "c": (0.65, 0.9), "d": (0.649, 0.9), "e": (None, 0.9)}
-    verdicts = {name: judge({"spearman": s, "pearson": p}, 10, None) for name, (s, p) in measured.items()}
+    verdicts = {name: judge(Findings({"spearman": s, "pearson": p}, 10)) for name, (s, p) in measured.items()}
     found = [each["comparing_distances"].answer for each in verdicts.values()]
     assert found == ["yes", "caveat", "caveat", "no", "no"]
     assert best_for_each_use(verdicts) == {"comparing_distances": "a"}
     assert best_for_each_use({name: verdicts[name] for name in "ecb"}) == {"comparing_distances": "b"}
+    assert best_for_each_use({name: verdicts[name] for name in "de"}) == {"comparing_distances": None}
 
 
 def test_the_studys_layouts(study_vectors):
     report, _ = analyse(study_vectors["vectors"], *METHODS, labels=study_vectors["labels"])
     assert (report.best["reading_neighbors"], report.best["comparing_distances"]) == ("tsne", "sammon")
     assert [answers(each)["cluster_triage"] for each in report.projections] == [
+        "no",
         "caveat",
-        "yes",
-        "yes",
         "caveat",
+        "no",
     ]
+    umap = report.projections[2].groups
+    alone = {next(iter(each.labels)) for each in umap.islands if each.status == "apart"}
+    assert alone >= {"airplane", "car", "monitor", "plant", "toilet"}
     assert all(
         report.baseline.trustworthiness[10] < each.scores.trustworthiness[10] - 0.1
         for each in report.projections
@@ -98,3 +102,29 @@ def test_the_manual_gives_the_thresholds_that_are_used():
     for measure, (yes, caveat) in (each for bars in BARS.values() for each in bars.items()):
         sign = "≥" if yes > caveat else "≤"
         assert f"| `{measure}` | {sign} {yes:g} | {sign} {caveat:g} |" in manual
+
+
+def test_classes_cannot_be_judged_if_no_label_occurs_twice():
+    vectors, _ = blobs(60)
+    [layout] = layouts(vectors, "tsne", labels=np.arange(60))
+    assert answers(layout)["class_separation"] == "no"
+    assert "fewer than two labels have" in layout.verdicts["class_separation"].reason
+
+
+def test_nothing_is_fit_for_anything_if_all_distances_are_equal():
+    report, _ = analyse(np.eye(40), labels=np.arange(40) % 4)
+    assert report.best == dict.fromkeys(BARS)
+    for layout in report.projections:
+        assert all("equally far apart" in verdict.reason for verdict in layout.verdicts.values())
+
+
+def test_one_far_row_is_named_and_does_not_squeeze_a_umap():
+    vectors, _ = blobs(300)
+    vectors[17] += 1e4
+    pca, tsne, umap, sammon = layouts(vectors)
+    for layout in (pca, sammon):
+        assert layout.off_frame == ["17"]
+        assert "'17'" in layout.notes[0]
+    for layout in (tsne, umap):
+        places = np.array(layout.coordinates)
+        assert np.ptp(np.delete(places, 17, axis=0), axis=0).max() > 0.5 * np.ptp(places, axis=0).max()

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(_flag(option), type=numbers, metavar="A,B", help=f"the same as --sweep {option}=A,B")
     add("--html", type=Path, metavar="FILE", help="save the report page, which opens offline")
     add("--figures", type=Path, metavar="DIR", help="save the figures here")
+    add("--color", choices=["class", "group"], help="of the layouts figure (default: class, given labels)")
     add_column_arguments(parser)
 
 
@@ -50,7 +51,9 @@ def run(client: Client, options: argparse.Namespace) -> int:
     if options.figures:
         options.figures.mkdir(parents=True, exist_ok=True)
         for name in report.figures:
-            (options.figures / f"{name}.png").write_bytes(client.figure(report.job, name))
+            (options.figures / f"{name}.png").write_bytes(
+                client.figure(report.job, name, color=options.color)
+            )
         say(f"The figures are in {options.figures}.")
     return 0
 

@@ -13,7 +13,7 @@ from truemap.api.parameters import JobPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.methods import MethodInfo, methods
 from truemap.contract.report_requests import ProjectionRequest, ReportRequest, as_report
-from truemap.contract.report_results import FigureFormat, FigureName
+from truemap.contract.report_results import Coloring, FigureFormat, FigureName
 from truemap.jobs.inputs import Inputs
 from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
 from truemap.reports.arrays import ReportArrays
@@ -87,11 +87,17 @@ def read_figure(
     name: Annotated[FigureName, Path(description="The figure.")],
     file_format: Annotated[FigureFormat, Path(description="The format.")],
     services: ServicesDep,
+    color: Annotated[
+        Coloring | None,
+        Query(
+            description="For `layouts`. By default `class` if there are labels, and else the real `group`."
+        ),
+    ] = None,
 ) -> Response:
     """Draw one of a report's figures."""
     store = services.store
     stored = views.StoredReport(report_output(store, job_id, RESULT), report_output(store, job_id, ARRAYS))
-    image = services.pools.presenter.call(partial(views.figure, name, stored, file_format))
+    image = services.pools.presenter.call(partial(views.figure, name, stored, file_format, color))
     return Response(image, media_type=IMAGE_TYPES[file_format])
 
 

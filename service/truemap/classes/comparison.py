@@ -69,7 +69,7 @@ class ClassesInSpace:
             "misdrawn_pairs": (len(drawn.merged) + len(drawn.parted)) / max(1, apart),
             "accuracy_gap": abs(drawn.accuracy - original.classes.accuracy),
             "lost_rare_classes": len(drawn.rare) / max(1, len(original._same_class_share)),
-            # Where no classes are apart, any picture agrees with that, so it must show that it is no noise.
+            # If no classes are apart, even a random plot agrees with that, so the plot must be faithful too.
             "structure": 1.0 if (np.minimum(before, after) >= APART).any() else group_trust,
         }
 

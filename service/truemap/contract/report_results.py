@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from truemap.contract.classes import Classes, DrawnClasses
+from truemap.contract.groups import Groups
 from truemap.contract.meshes import Recipe
 from truemap.contract.methods import METHOD_NAMES
 from truemap.contract.points import PointScore
@@ -14,6 +15,7 @@ from truemap.contract.sets import ColumnsRead, Metric
 from truemap.contract.verdicts import Use, UseVerdict
 
 FigureName = Literal["layouts", "scores", "focus", "drift", "distances", "stress"]
+Coloring = Literal["class", "group"]
 FigureFormat = Literal["png", "svg"]
 MAX_ROWS_IN_JSON = 50_000
 if TYPE_CHECKING:
@@ -81,7 +83,11 @@ class Projection(Schema):
     verdicts: dict[Use, UseVerdict]
     """What it can be used for. `class_separation` needs two or more labels."""
     worst: list[PointScore]
-    """The ten scored vectors with the lowest sum of trustworthiness and continuity at 10, the worst first."""
+    """The ten scored vectors that have the fewest true neighbours drawn near them, the worst first."""
+    groups: Groups | None = None
+    """Which of its islands are real. Null for a layout of more than three dimensions, or of one point."""
+    off_frame: list[str] = Field(default_factory=list)
+    """The ids of up to 100 rows that lie so far out that the figures and the page leave them outside."""
     drift: Drift | None = None
     """How much it depends on the seed. Null for one seed, for PCA and for layouts made elsewhere."""
     classes: DrawnClasses | None = None
@@ -129,8 +135,8 @@ class Sweep(Schema):
     """The entry's name."""
     layouts: list[str]
     """Their names in `projections`."""
-    best: dict[Use, str]
-    """The best of them for each use."""
+    best: dict[Use, str | None]
+    """The best of them for each use, or null if every verdict is `no`."""
     agreement: list[LayoutPair]
     """Each pair of them."""
 
@@ -192,8 +198,8 @@ class Report(Schema):
     """How well the labels stand apart in the original space. Null without labels."""
     projections: list[Projection]
     """The layouts, in the order asked for."""
-    best: dict[Use, str]
-    """The best layout for each use. Its own verdict says whether it is good enough."""
+    best: dict[Use, str | None]
+    """The best layout for each use, or null if every verdict is `no`."""
     baseline: Scores | None = None
     """The scores of a random linear projection to 2-D, which a layout should beat."""
     sweeps: list[Sweep]

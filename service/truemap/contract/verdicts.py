@@ -29,7 +29,10 @@ BARS: dict[Use, dict[str, Bar]] = {
         "structure": Bar(0.75, 0.5),
     },
 }
-"""A use gets the worst answer of its measures. They rank layouts in this order."""
+"""A use gets the worst answer of its measures. They rank layouts in this order.
+
+`cluster_triage` rests on a layout's groups, and on its bars only where there is no gap to test.
+"""
 
 
 class UseVerdict(Schema):
@@ -44,6 +47,6 @@ class UseVerdict(Schema):
     answer: Answer
     """The answer."""
     evidence: dict[str, float | None]
-    """The measures that decided it. One that is undefined makes the answer `no`."""
+    """The measures behind it. If the bars decide, one that is undefined makes the answer `no`."""
     reason: str
     """The same in plain words."""

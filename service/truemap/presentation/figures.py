@@ -1,16 +1,16 @@
 """A report's figures, by name."""
 
 from collections.abc import Callable
+from functools import partial
 
 from matplotlib.figure import Figure
 
 from truemap.contract.errors import NotFound
-from truemap.contract.report_results import FigureFormat, FigureName, Report
+from truemap.contract.report_results import Coloring, FigureFormat, FigureName, Report
 from truemap.presentation import curves, scatters, style
 from truemap.reports.arrays import ReportArrays
 
 FIGURES: dict[FigureName, Callable[[Report, ReportArrays], Figure]] = {
-    "layouts": scatters.layouts,
     "focus": scatters.focus,
     "drift": scatters.drift,
     "scores": curves.scores,
@@ -19,10 +19,17 @@ FIGURES: dict[FigureName, Callable[[Report, ReportArrays], Figure]] = {
 }
 
 
-def report_figure(name: FigureName, report: Report, arrays: ReportArrays, file_format: FigureFormat) -> bytes:
+def report_figure(
+    name: FigureName,
+    report: Report,
+    arrays: ReportArrays,
+    file_format: FigureFormat,
+    color: Coloring | None = None,
+) -> bytes:
     if name not in report.figures:
         raise NotFound(
             f"This report has the figures {', '.join(report.figures)}. The focus figure needs 'focus', the "
             "drift figure needs labels and several seeds, and the stress figure needs a Sammon layout."
         )
-    return style.image(lambda: FIGURES[name](report, arrays), file_format)
+    draw = partial(scatters.layouts, color=color) if name == "layouts" else FIGURES[name]
+    return style.image(lambda: draw(report, arrays), file_format)

@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 
 from truemap.contract.check_results import Check
-from truemap.contract.report_results import Report
+from truemap.contract.report_results import Projection, Report
 from truemap.contract.scores import SCORES
 from truemap.contract.sizes import EXACT_POINTS
 from truemap.contract.verdicts import Use
 from truemap.presentation import legends
 from truemap.presentation.pictures import Pictures
+from truemap.presentation.planes import Plane, errors_as_drawn
 from truemap.presentation.templates import TEMPLATES
 from truemap.reports.arrays import Overview, ReportArrays
 from truemap.scores.drift import rms_radius
 
 USES: dict[Use, str] = {
-    "cluster_triage": "Cluster triage",
+    "cluster_triage": "Finding groups",
     "reading_neighbors": "Reading neighbours",
     "comparing_distances": "Comparing distances",
     "class_separation": "Class separation",
@@ -75,39 +76,45 @@ def _data(plots: Plots) -> dict[str, Any]:
     arrays = plots.arrays
     rows = plots.overview.rows
     labels = [arrays.labels[row] for row in rows]
-    classes = legends.commonest(labels)
-    layouts = []
-    for projection in report.projections:
-        layout = arrays.layout(projection.name)
-        plane = np.pad(layout["coordinates"][rows, :2], ((0, 0), (0, 1)))[:, :2]
-        plane -= plane.mean(axis=0)  # so that float32 will do, whatever the offset and the scale
-        radius = rms_radius(layout["coordinates"]) or 1.0
-        plane /= np.abs(plane).max() or 1.0
-        layouts.append(
-            {
-                "title": legends.title_of(projection),
-                "x": _packed(plane[:, 0]),
-                "y": _packed(plane[:, 1]),
-                "error": _packed(layout["error"][rows]),
-                "drift": _packed(layout["drift"][rows] / radius) if projection.drift else None,
-                "distances": layout["pair_distances"].tolist(),
-                "keepsUnits": legends.keeps_units(projection),
-                "scores": projection.scores.model_dump(include={"trustworthiness", "continuity"}),
-                "stress": projection.stress_by_iteration,
-            }
-        )
     return {
         "ids": [arrays.ids[row] for row in rows],
-        "labels": labels if classes else None,
-        "classes": classes,
-        "codes": _packed(legends.codes(labels, classes), "<i4"),
+        "labels": labels if any(labels) else None,
+        "colourings": {
+            name: {"names": categories.names, "codes": _packed(categories.codes[rows], "<i4")}
+            for name, categories in legends.colorings(arrays).items()
+        },
         "colours": legends.COLOURS,
         "k": plots.overview.neighbors.shape[1],
         "neighbors": _packed(plots.overview.neighbors, "<i4"),
         "firstCopy": _packed(plots.overview.first_copy, "<i4"),
         "distances": arrays.pair_distances.tolist(),
         "baseline": report.baseline and report.baseline.model_dump(include={"trustworthiness", "continuity"}),
-        "layouts": layouts,
+        "layouts": [_layout_data(projection, plots) for projection in report.projections],
+    }
+
+
+def _layout_data(projection: Projection, plots: Plots) -> dict[str, Any]:
+    layout = plots.arrays.layout(projection.name)
+    rows = plots.overview.rows
+    plane = Plane.of(layout, projection.groups)
+    bulk = plane.places[plane.in_frame]
+    centre = bulk.mean(axis=0)  # so that float32 will do, whatever the offset and the scale
+    scale = np.abs(bulk - centre).max() or 1.0
+    places = np.clip((plane.places[rows] - centre) / scale, -1e6, 1e6).astype(np.float32)
+    radius = rms_radius(layout["coordinates"]) or 1.0
+    return {
+        "title": legends.title_of(projection),
+        "x": _packed(places[:, 0]),
+        "y": _packed(places[:, 1]),
+        "offFrame": np.flatnonzero(~plane.in_frame[rows]).tolist(),
+        "island": _packed(layout["island"][rows], "<i4") if projection.groups else None,
+        "falseGaps": ((plane.false_gaps - centre) / scale).tolist(),
+        "error": _packed(errors_as_drawn(places, plots.overview)),
+        "drift": _packed(layout["drift"][rows] / radius) if projection.drift else None,
+        "distances": layout["pair_distances"].tolist(),
+        "keepsUnits": legends.keeps_units(projection),
+        "scores": projection.scores.model_dump(include={"trustworthiness", "continuity"}),
+        "stress": projection.stress_by_iteration,
     }
 
 

@@ -1,24 +1,37 @@
 """Figures of the layouts themselves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from truemap.contract.arrays import Floats
-from truemap.contract.report_results import Projection, Report
+from truemap.contract.errors import NotFound
+from truemap.contract.report_results import Coloring, Projection, Report
 from truemap.presentation import legends, style
+from truemap.presentation.legends import Categories
+from truemap.presentation.planes import Plane
 from truemap.reports.arrays import ReportArrays
 
 
-def layouts(report: Report, arrays: ReportArrays) -> Figure:
-    """Each layout, coloured by class."""
+def layouts(report: Report, arrays: ReportArrays, color: Coloring | None = None) -> Figure:
+    """Each layout, coloured by class or by real group."""
+    colorings = legends.colorings(arrays)
+    if color and color not in colorings:
+        cause = "its rows have no labels" if color == "class" else "none of its layouts has `groups`"
+        raise NotFound(f"This report cannot be coloured by {color}, as {cause}.")
+    color = color or next(iter(colorings), "class")
 
     def note(projection: Projection) -> str:
+        if color == "group" and projection.groups:
+            dashes = " · dashes cross false gaps" if projection.groups.real < projection.groups.drawn else ""
+            return legends.groups_line(projection.groups) + dashes
         return legends.score_line(projection.scores, "trustworthiness", "continuity", "spearman")
 
-    return _scatters(report, arrays, legends.commonest(arrays.labels), note)
+    categories = colorings.get(color, legends.of_classes(arrays.labels, []))
+    return _scatters(report, arrays, categories, note, with_gaps=color == "group")
 
 
 def focus(report: Report, arrays: ReportArrays) -> Figure:
@@ -33,14 +46,14 @@ def focus(report: Report, arrays: ReportArrays) -> Figure:
             f"({legends.number(original.neighbor_share)} in {report.dim}-D)"
         )
 
-    return _scatters(report, arrays, list(original.auc), note)
+    return _scatters(report, arrays, legends.of_classes(arrays.labels, list(original.auc)), note)
 
 
 def drift(report: Report, arrays: ReportArrays) -> Figure:
     """Where each seed puts each class's centroid, as drawn and after alignment."""
     drifting = [(each, each.drift) for each in report.projections if each.drift and each.drift.by_label]
     classes = legends.commonest(arrays.labels)
-    figure, grid = style.panels(2 * len(drifting), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
+    figure, grid = style.panels(2 * len(drifting), 2, 4.4, 4.2, style.legend_width(classes))
     for row, (projection, moved) in enumerate(drifting):
         layout = arrays.layout(projection.name)
         names = list(moved.by_label)
@@ -61,33 +74,32 @@ def drift(report: Report, arrays: ReportArrays) -> Figure:
 
 
 def _scatters(
-    report: Report, arrays: ReportArrays, classes: Sequence[str], note: Callable[[Projection], str]
+    report: Report,
+    arrays: ReportArrays,
+    categories: Categories,
+    note: Callable[[Projection], str],
+    with_gaps: bool = False,
 ) -> Figure:
-    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin=1.3 * (1 + len(classes) // 25))
+    margin = style.legend_width(categories.names)
+    figure, grid = style.panels(len(report.projections), 2, 4.4, 4.2, margin)
     for axes, projection in zip(grid, report.projections, strict=True):
-        _scatter(axes, projection, arrays, classes)
+        plane = Plane.of(arrays.layout(projection.name), projection.groups if with_gaps else None)
+        _scatter(axes, plane, categories)
+        _frame(axes, projection)
         style.heading(axes, legends.title_of(projection), note(projection))
-    style.class_legend(figure, classes)
+    style.class_legend(figure, categories.names)
     return figure
 
 
-def _scatter(axes: Axes, projection: Projection, arrays: ReportArrays, classes: Sequence[str]) -> None:
-    coordinates = arrays.layout(projection.name)["coordinates"]
-    plane = np.column_stack([coordinates, np.zeros(len(coordinates))])[:, :2]
-    codes = legends.codes(arrays.labels, classes)
-    size = float(np.clip(8000 / len(plane), 1, 40))
-    for code in range(-1, len(classes)):
-        look = style.mark(code) if code >= 0 else {"color": style.GREY if classes else legends.COLOURS[0]}
-        axes.scatter(
-            plane[codes == code, 0],
-            plane[codes == code, 1],
-            s=size,
-            linewidths=0,
-            alpha=0.85,
-            rasterized=len(plane) > 5000,
-            **look,
-        )
-    _frame(axes, projection)
+def _scatter(axes: Axes, plane: Plane, categories: Categories) -> None:
+    n = len(plane.places)
+    size = float(np.clip(8000 / n, 1, 40))
+    unnamed = {"color": style.GREY if categories.names else legends.COLOURS[0]}
+    for code in range(-1, len(categories.names)):
+        x, y = plane.places[(categories.codes == code) & plane.in_frame].T
+        look = style.mark(code) if code >= 0 else unnamed
+        axes.scatter(x, y, s=size, linewidths=0, alpha=0.85, rasterized=n > 5000, **look)
+    axes.add_collection(LineCollection(list(plane.false_gaps), **style.FALSE_GAP))
 
 
 def _star(axes: Axes, places: Floats, index: int) -> None:
@@ -103,4 +115,4 @@ def _frame(axes: Axes, projection: Projection) -> None:
     """Equal scales, since distances are the point, and the options that made the layout."""
     axes.set_aspect("equal", adjustable="datalim")
     axes.locator_params(nbins=5)
-    axes.set_xlabel(legends.options_of(projection), size=8, color=style.NOTE_COLOUR, loc="left")
+    axes.set_xlabel(legends.caption_of(projection), size=8, color=style.NOTE_COLOUR, loc="left")

@@ -15,6 +15,9 @@ from truemap.presentation.legends import COLOURS, MARKERS, short
 
 GREY = "#C8C8C8"
 NOTE_COLOUR = "#555555"
+FALSE_GAP: dict[str, Any] = {"color": "#B3261E", "linewidth": 1.1, "linestyle": (0, (2, 1.2))}
+LEGEND_ROWS = 25
+LEGEND_CHARACTERS = 40
 SETTINGS: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 11,
@@ -58,15 +61,21 @@ def mark(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index // len(COLOURS) % len(MARKERS)]}
 
 
+def legend_width(names: Sequence[str]) -> float:
+    """In inches."""
+    longest = min(LEGEND_CHARACTERS, max(map(len, names), default=0))
+    return (0.5 + 0.065 * longest) * math.ceil(len(names) / LEGEND_ROWS)
+
+
 def class_legend(figure: Figure, names: Sequence[str]) -> None:
     if names:
         handles = [Line2D([], [], linestyle="", markersize=6, **mark(index)) for index in range(len(names))]
         figure.legend(
             handles,
-            [short(name) for name in names],
+            [short(name, LEGEND_CHARACTERS) for name in names],
             loc="outside right center",
             handletextpad=0.2,
-            ncols=1 + len(names) // 25,
+            ncols=math.ceil(len(names) / LEGEND_ROWS),
         )
 
 

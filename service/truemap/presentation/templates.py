@@ -3,6 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from truemap.presentation import legends
+from truemap.reports.triage import what_changes
 
 TEMPLATES = Environment(
     loader=PackageLoader("truemap.presentation", "web"),
@@ -15,4 +16,7 @@ TEMPLATES.filters.update(
     number=legends.number,
     title_of=legends.title_of,
     options_of=legends.options_of,
+    caption_of=legends.caption_of,
+    what_changes=what_changes,
+    groups_line=legends.groups_line,
 )

@@ -1,17 +1,21 @@
 """What a report keeps beside its JSON result, for exports and figures."""
 
 from dataclasses import dataclass, fields
+from typing import Any
+
+from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.errors import NotFound, quoted
 from truemap.contract.scores import NEIGHBOR_SCORES
 from truemap.tables.bundle import pack, unpack
 
-LayoutArrays = dict[str, Floats]
-"""By row: `coordinates`, each score by k under its `column_name`, `error` and `drift`. By run and class:
+LayoutArrays = dict[str, NDArray[Any]]
+"""By row: `coordinates`, each score by k under its `column_name`, `error`, `drift`,
+`island` and `group`. By run and class:
 `centroids` and `aligned_centroids`. By pair: `pair_distances`. For PCA, its `basis` and `mean`."""
 
-BY_ROW = (*(score.name for score in NEIGHBOR_SCORES), "error", "drift")
+BY_ROW = (*(score.name for score in NEIGHBOR_SCORES), "error", "drift", "island", "group")
 
 
 def column_name(score: str, k: int) -> str:

@@ -31,6 +31,8 @@ class Drawing:
     """The fields of `Projection` that drawing decides."""
     arrays: dict[str, Floats] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    other_runs: list[Floats] = field(default_factory=list)
+    """The coordinates from the other seeds."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,12 @@ class MethodRunner:
             "centroids": centroids * unit,
             "aligned_centroids": aligned_centroids * unit,
         }
-        return replace(drawing, fields=drawing.fields | {"drift": drift}, arrays=drawing.arrays | arrays)
+        return replace(
+            drawing,
+            fields=drawing.fields | {"drift": drift},
+            arrays=drawing.arrays | arrays,
+            other_runs=list(runs.raw[1:, self.prepared.point_of_row]),
+        )
 
     def _adjustments(self, asked: MethodOptions, used: MethodOptions) -> list[str]:
         n_drawn = len(self.space)

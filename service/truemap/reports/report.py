@@ -10,6 +10,7 @@ import numpy as np
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.entries import SetEntry, expanded, swept_options
 from truemap.contract.errors import InvalidInput, quoted
+from truemap.contract.groups import MAX_ISLAND_DIMENSIONS
 from truemap.contract.points import PointScore
 from truemap.contract.progress import Progress, silent, span
 from truemap.contract.report_requests import ReportOptions, largest_k, verdict_k
@@ -18,12 +19,14 @@ from truemap.contract.service import versions
 from truemap.contract.sets import Metric
 from truemap.contract.sizes import EXACT_POINTS
 from truemap.devices import choose_device
+from truemap.groups.comparison import MIN_POINTS, Grouped, GroupFinder
 from truemap.reports.arrays import LayoutArrays, ReportArrays
 from truemap.reports.drawing import Drawing, MethodRunner, from_elsewhere, random_projection
+from truemap.reports.framing import is_off_frame
 from truemap.reports.overview import overview_from_graph
 from truemap.reports.scoring import Scored, score_layouts
 from truemap.reports.sweeps import sweep
-from truemap.reports.verdicts import best_for_each_use
+from truemap.reports.verdicts import best_for_each_use, judge
 from truemap.scores.pairs import Pairs
 from truemap.space.device import Device
 from truemap.space.prepared import Prepared, prepare
@@ -31,6 +34,7 @@ from truemap.space.space import Space
 
 EXPORTED_PAIRS = 1000
 WORST_POINTS = 10
+MAX_IDS_OFF_FRAME = 100
 MAX_NUMBERS_IN_JSON = 5_000_000
 MAX_SHARED_NEIGHBORS = 200
 
@@ -67,10 +71,14 @@ def report(
     layouts = {name: drawing.coordinates for name, drawing in drawings.items()}
     baseline = random_projection(prepared) if options.baseline else None
     scored, baseline_scores, classes = score_layouts(
-        prepared, original, layouts, baseline, labels, options, span(progress, 0.8, 1)
+        prepared, original, layouts, baseline, labels, options, span(progress, 0.8, 0.97)
     )
+    grouped = _find_groups(runner, drawings, labels, span(progress, 0.97, 1))
 
-    projections = {name: _projection(name, drawings[name], scored[name], ids, options) for name in layouts}
+    projections = {
+        name: _projection(name, drawings[name], scored[name], grouped.get(name), ids, options)
+        for name in drawings
+    }
     sweeps = [
         sweep(name, prepared, original.device, [projections[each] for each in expanded(name, entry)], layouts)
         for name, entry in options.entries().items()
@@ -86,7 +94,7 @@ def report(
         labels=labels if fits_in_json and classes else None,
         classes=classes,
         projections=list(projections.values()),
-        best=best_for_each_use({name: each.verdicts for name, each in scored.items()}),
+        best=best_for_each_use({name: each.verdicts for name, each in projections.items()}),
         baseline=baseline_scores,
         sweeps=sweeps,
         figures=_figures(list(projections.values()), options),
@@ -100,7 +108,9 @@ def report(
     )
     overview = overview_from_graph(prepared, original) or overview_from_graph(runner.prepared, runner.space)
     pair_rows, pair_distances = _sample_of_pairs(prepared)
-    arrays = {name: _layout_arrays(drawings[name], scored[name], pair_rows) for name in layouts}
+    arrays = {
+        name: _layout_arrays(drawings[name], scored[name], grouped.get(name), pair_rows) for name in layouts
+    }
     return Reported(result, ReportArrays(ids, labels, pair_rows, pair_distances, arrays, overview))
 
 
@@ -145,21 +155,50 @@ def _draw_all(
     return drawings
 
 
+def _find_groups(
+    runner: MethodRunner, drawings: Mapping[str, Drawing], labels: list[str | None], progress: Progress
+) -> dict[str, Grouped]:
+    """For the layouts that a reader can look at."""
+    plots = {
+        name: drawing
+        for name, drawing in drawings.items()
+        if drawing.coordinates.shape[1] <= MAX_ISLAND_DIMENSIONS and np.ptp(drawing.coordinates, axis=0).any()
+    }
+    if not plots or len(runner.space) < MIN_POINTS:
+        return {}
+    finder = GroupFinder(runner.prepared, runner.space, labels, progress)
+    return {name: finder.compare(drawing.coordinates, drawing.other_runs) for name, drawing in plots.items()}
+
+
 def _projection(
-    name: str, drawing: Drawing, scored: Scored, ids: list[str], options: ReportOptions
+    name: str,
+    drawing: Drawing,
+    scored: Scored,
+    grouped: Grouped | None,
+    ids: list[str],
+    options: ReportOptions,
 ) -> Projection:
     notes = drawing.notes + scored.notes
     is_wanted = options.coordinates and "set" not in drawing.fields["params"]
     fits = len(ids) <= MAX_ROWS_IN_JSON and drawing.coordinates.size <= MAX_NUMBERS_IN_JSON
     if is_wanted and not fits:
         notes.append("The coordinates are too many for JSON. Fetch them from the job's projections.")
+    off_frame = [ids[row] for row in np.flatnonzero(is_off_frame(drawing.coordinates))]
+    if off_frame:
+        notes.append(
+            f"The plot is framed without {len(off_frame):,} of the rows, which lie very far from the others: "
+            f"{quoted(off_frame[:5], 200)}. Check those rows, and draw it again without them."
+        )
+    groups = grouped.groups if grouped else None
     return Projection(
         name=name,
         coordinates=drawing.coordinates.tolist() if is_wanted and fits else None,
         scores=scored.scores,
-        verdicts=scored.verdicts,
+        verdicts=judge(scored.findings, groups),
+        groups=groups,
+        off_frame=off_frame[:MAX_IDS_OFF_FRAME],
         worst=_worst_points(drawing, scored, ids),
-        classes=scored.classes,
+        classes=scored.findings.classes,
         notes=notes,
         **drawing.fields,
     )
@@ -168,6 +207,7 @@ def _projection(
 def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[PointScore]:
     drift = drawing.arrays.get("drift")
     sums = scored.trustworthiness + scored.continuity
+    errors = np.where(np.isnan(sums), 0, scored.by_row["error"])
     return [
         PointScore(
             id=ids[row],
@@ -175,8 +215,8 @@ def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[Poin
             continuity=scored.continuity[row],
             drift=None if drift is None else drift[row],
         )
-        for row in np.argsort(sums, kind="stable")[:WORST_POINTS]
-        if sums[row] < 2
+        for row in np.lexsort([sums, -errors])[:WORST_POINTS]
+        if errors[row] > 0
     ]
 
 
@@ -187,12 +227,15 @@ def _sample_of_pairs(prepared: Prepared) -> tuple[Indices, Floats]:
     return rows, prepared.points.pair_distances(pairs.first, pairs.second) * prepared.normalization.unit
 
 
-def _layout_arrays(drawing: Drawing, scored: Scored, pair_rows: Indices) -> LayoutArrays:
+def _layout_arrays(
+    drawing: Drawing, scored: Scored, grouped: Grouped | None, pair_rows: Indices
+) -> LayoutArrays:
     first, second = drawing.coordinates[pair_rows.T]
     return {
         "coordinates": drawing.coordinates,
         "pair_distances": np.linalg.norm(first - second, axis=1),
         **scored.by_row,
+        **({"island": grouped.island_of_row, "group": grouped.group_of_row} if grouped else {}),
         **drawing.arrays,
     }
 

@@ -8,15 +8,17 @@ import numpy as np
 
 from truemap.classes.comparison import ClassesInSpace
 from truemap.classes.membership import Membership
+from truemap.classes.separability import MIN_VECTORS
 from truemap.contract.arrays import Floats
-from truemap.contract.classes import Classes, DrawnClasses
+from truemap.contract.classes import Classes
 from truemap.contract.progress import Progress, span
 from truemap.contract.report_requests import Scoring, largest_k, verdict_k
 from truemap.contract.scores import PAIR_SCORES, Scores
-from truemap.contract.verdicts import BARS, Use, UseVerdict
+from truemap.contract.verdicts import BARS, Use
 from truemap.reports.arrays import column_name
-from truemap.reports.verdicts import judge
+from truemap.reports.verdicts import Findings
 from truemap.scores.closeness import LocalScale
+from truemap.scores.formulas import varies
 from truemap.scores.neighborhoods import (
     MAX_NEIGHBORS_HELD,
     NeighborScores,
@@ -32,8 +34,7 @@ from truemap.space.space import Space
 @dataclass(frozen=True)
 class Scored:
     scores: Scores
-    verdicts: dict[Use, UseVerdict]
-    classes: DrawnClasses | None
+    findings: Findings
     by_row: dict[str, Floats]
     """The arrays that the layout keeps, with a value for each row."""
     trustworthiness: Floats
@@ -132,16 +133,24 @@ class Scorer:
             for name, values in by_point.items()
             for size in self._asked
         }
-        by_row["error"] = (1 - (trustworthiness + continuity) / 2)[point_of_row]
+        by_row["error"] = 1 - by_point["neighbor_recall"].at_every_point(k)[point_of_row]
         return Scored(
             scores,
-            judge(measures, k, classes),
-            classes,
+            Findings(measures, k, classes, self._why_undefined(is_collapsed)),
             by_row,
             self._at_first_rows(trustworthiness),
             self._at_first_rows(continuity),
             self._notes(scores, is_collapsed),
         )
+
+    def _why_undefined(self, is_collapsed: bool) -> dict[Use, str]:
+        if is_collapsed:
+            return dict.fromkeys(BARS, "the layout puts every row on one point")
+        if len(self._original) > 2 and not varies(self._true_distances.whole):
+            return dict.fromkeys(BARS, "all the vectors are equally far apart")
+        if self.classes and len(self.classes.pairs.labels) < 2:
+            return {"class_separation": f"fewer than two labels have {MIN_VECTORS} different vectors each"}
+        return {}
 
     def _at_first_rows(self, by_point: Floats) -> Floats:
         by_row = np.full(len(self._prepared.point_of_row), np.nan)

@@ -1,16 +1,17 @@
 """From a layout's measures to what it can be used for. The method's name plays no part."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from truemap.contract.classes import ClassPair, DrawnClasses
+from truemap.contract.groups import Groups
 from truemap.contract.verdicts import BARS, Answer, Bar, Use, UseVerdict
-
-Measures = Mapping[str, float | None]
+from truemap.reports.triage import judge_groups
 
 ANSWERS: tuple[Answer, ...] = ("no", "caveat", "yes")
 ADVICE: dict[Use, dict[Answer, str]] = {
     "cluster_triage": {
-        "yes": "The groups that you see are real",
+        "yes": "Rows that are grouped here are grouped in the data",
         "caveat": "Large groups are a fair guide, but check a group before you act on it",
         "no": "Do not look for groups here",
     },
@@ -33,30 +34,55 @@ ADVICE: dict[Use, dict[Answer, str]] = {
 PAIRS_NAMED = 3
 
 
-def judge(measures: Measures, k: int, classes: DrawnClasses | None) -> dict[Use, UseVerdict]:
+@dataclass(frozen=True)
+class Findings:
+    """What was found out about one layout."""
+
+    measures: Mapping[str, float | None]
+    k: int
+    classes: DrawnClasses | None = None
+    why_undefined: Mapping[Use, str] = field(default_factory=dict)
+    """The uses that cannot be judged, each with the cause."""
+
+
+def judge(found: Findings, groups: Groups | None = None) -> dict[Use, UseVerdict]:
     """A verdict for each use whose measures were taken."""
-    verdicts = {}
-    for use, bars in BARS.items():
-        if bars.keys() <= measures.keys():
-            evidence = {name: measures[name] for name in bars}
-            answer = ANSWERS[min(_grade(evidence[name], bar) for name, bar in bars.items())]
-            known = {name: value for name, value in evidence.items() if value is not None}
-            facts = _facts(use, known, k, classes) if known == evidence else "its measures are undefined"
-            reason = f"{ADVICE[use][answer]}: {facts}."
-            verdicts[use] = UseVerdict(answer=answer, evidence=evidence, reason=reason)
+    verdicts = {
+        use: _by_bars(use, found) for use, bars in BARS.items() if bars.keys() <= found.measures.keys()
+    }
+    if groups and "cluster_triage" not in found.why_undefined:
+        keeps_distances = verdicts["comparing_distances"].answer == "yes"
+        verdicts["cluster_triage"] = judge_groups(groups, verdicts["cluster_triage"], keeps_distances)
     return verdicts
 
 
-def best_for_each_use(layouts: Mapping[str, Mapping[Use, UseVerdict]]) -> dict[Use, str]:
+def best_for_each_use(layouts: Mapping[str, Mapping[Use, UseVerdict]]) -> dict[Use, str | None]:
     """The layout with the best answer, and among those the best measures, in the order of `BARS`."""
 
     def merit(use: Use, name: str) -> list[float]:
         verdict = layouts[name][use]
+        misdrawn = verdict.evidence.get("misdrawn_rows") or 0.0
         values = (_oriented(verdict.evidence[measure], bar) for measure, bar in BARS[use].items())
-        return [ANSWERS.index(verdict.answer), *values]
+        return [ANSWERS.index(verdict.answer), -misdrawn, *values]
 
-    uses = next(iter(layouts.values()))
-    return {use: max(layouts, key=lambda name: merit(use, name)) for use in uses}
+    def best(use: Use) -> str | None:
+        fit = [name for name, verdicts in layouts.items() if verdicts[use].answer != "no"]
+        return max(fit, key=lambda name: merit(use, name), default=None)
+
+    return {use: best(use) for use in next(iter(layouts.values()))}
+
+
+def _by_bars(use: Use, found: Findings) -> UseVerdict:
+    bars = BARS[use]
+    evidence = {name: None if use in found.why_undefined else found.measures[name] for name in bars}
+    answer = ANSWERS[min(_grade(evidence[name], bar) for name, bar in bars.items())]
+    known = {name: value for name, value in evidence.items() if value is not None}
+    if known == evidence:
+        facts = _facts(use, known, found)
+    else:
+        cause = found.why_undefined.get(use, "there are too few distinct vectors")
+        facts = f"{cause}, so the measures are undefined"
+    return UseVerdict(answer=answer, evidence=evidence, reason=f"{ADVICE[use][answer]}: {facts}.")
 
 
 def _oriented(value: float | None, bar: Bar) -> float:
@@ -68,39 +94,54 @@ def _grade(value: float | None, bar: Bar) -> int:
     return sum(_oriented(value, bar) >= _oriented(level, bar) for level in bar)
 
 
-def _facts(use: Use, found: Mapping[str, float], k: int, classes: DrawnClasses | None) -> str:
+def _facts(use: Use, values: Mapping[str, float], found: Findings) -> str:
     match use:
         case "cluster_triage":
+            trust = _how_often(values["group_trust"], BARS[use]["group_trust"])
+            continuity = _how_often(values["group_continuity"], BARS[use]["group_continuity"])
             return (
-                f"points drawn together are {found['group_trust']:.0%} as close as true neighbours, "
-                f"and true neighbours are drawn {found['group_continuity']:.0%} as close as they could be"
+                f"rows that are drawn together are {trust} close in the data, and rows that are close in the "
+                f"data are {continuity} drawn together"
             )
         case "reading_neighbors":
-            return (
-                f"{found['neighbor_recall']:.0%} of the {k} drawn nearest are truly among the {k} nearest, "
-                f"and trustworthiness is {found['trustworthiness']:.3f}"
+            facts = (
+                f"on average, {found.k * values['neighbor_recall']:.1f} of the {found.k} points drawn "
+                f"nearest to a point are among its {found.k} nearest in the data"
             )
+            if values["trustworthiness"] < BARS[use]["trustworthiness"].yes:
+                facts += ", and the others can be far from it"
+            return facts
         case "comparing_distances":
             return (
-                f"drawn and true distances correlate at {found['spearman']:.2f} by rank "
-                f"and {found['pearson']:.2f} by value"
+                f"distances in the plot and in the data correlate at {values['spearman']:.2f} by rank "
+                f"and {values['pearson']:.2f} by value, where 1 is perfect"
             )
-    assert classes is not None
-    return _class_facts(found, classes)
+    assert found.classes is not None
+    return _class_facts(values, found.classes)
 
 
-def _class_facts(found: Mapping[str, float], classes: DrawnClasses) -> str:
-    facts = [
-        f"it {verb} {_some(pairs)}"
-        for verb, pairs in (("merges", classes.merged), ("parts without cause", classes.parted))
-        if pairs
-    ] or ["it merges no pair of classes and parts none without cause"]
+def _how_often(value: float, bar: Bar) -> str:
+    return ("often not", "only roughly", "mostly")[_grade(value, bar)]
+
+
+def _class_facts(values: Mapping[str, float], classes: DrawnClasses) -> str:
+    facts = []
+    if classes.merged:
+        facts.append(f"it mixes classes that are apart in the data ({_some(classes.merged)})")
+    if classes.parted:
+        facts.append(f"it separates classes that are mixed in the data ({_some(classes.parted)})")
+    if not facts:
+        facts.append("no pair of classes is drawn much more or less separate than it is")
     if classes.rare:
-        facts.append(f"it loses {len(classes.rare)} of the rare classes, such as {classes.rare[0].label!r}")
-    if found["structure"] < BARS["class_separation"]["structure"].yes:
-        facts.append("no two classes are clearly apart, and points drawn together are often not close")
+        facts.append(
+            f"it scatters or buries {len(classes.rare)} of the rare classes, such as "
+            f"{classes.rare[0].label!r}"
+        )
+    if values["structure"] < BARS["class_separation"]["structure"].yes:
+        facts.append("no two classes are clearly apart, and rows that are drawn together are often not close")
     facts.append(
-        f"nearest-neighbour accuracy is {100 * found['accuracy_gap']:.0f} points from the original's"
+        f"a row's nearest neighbour has its label {classes.accuracy:.0%} of the time in the plot, "
+        f"{100 * values['accuracy_gap']:.0f} percentage points from the figure in the data"
     )
     return "; ".join(facts)
 

@@ -53,11 +53,11 @@ def mrre_missing(ranks: Ranks, k: int) -> Floats:
 
 
 def spearman(true: PairSample, drawn: PairSample) -> float | None:
-    return _correlation(true.ranks, drawn.ranks) if _varies(true) and _varies(drawn) else None
+    return _correlation(true.ranks, drawn.ranks) if varies(true) and varies(drawn) else None
 
 
 def pearson(true: PairSample, drawn: PairSample) -> float | None:
-    return _correlation(true.distances, drawn.distances) if _varies(true) and _varies(drawn) else None
+    return _correlation(true.distances, drawn.distances) if varies(true) and varies(drawn) else None
 
 
 def scale_normalized_stress(true: PairSample, drawn: PairSample) -> float | None:
@@ -98,7 +98,7 @@ def _one_minus_rank_error(ranks: Indices, k: int, n: int) -> Floats:
     return values
 
 
-def _varies(sample: PairSample) -> bool:
+def varies(sample: PairSample) -> bool:
     return len(sample.ranks) > 1 and sample.ranks.min() < sample.ranks.max()
 
 

@@ -128,9 +128,12 @@ def report_needs(rows: Snapshot, options: ReportOptions, supplied: Mapping[str, 
     n_neighbors = min(n, EXACT_POINTS) * sizes[-1]
     scores = n_layouts * (n * (140 + 24 * len(sizes)) + 8 * n_neighbors)
     classes = 32 * n_neighbors
+    groups = 4 * min(n, 5000) ** 2 + 16 * n * n_layouts
     pairs = 100 * min(options.pairs, n**2 / 2)
     drawing = max((method.memory_bytes(n, rows.dim) + 100 * n * n_runs for method, n_runs in runs), default=0)
-    memory = IDLE_BYTES + ids + all_distances + vectors + layouts + scores + classes + max(pairs, drawing)
+    memory = (
+        IDLE_BYTES + ids + all_distances + vectors + layouts + scores + classes + max(pairs, drawing, groups)
+    )
 
     preparing_seconds = n * rows.dim / 2e7
     scoring_seconds = n_layouts * (n**2 / 1e8 + options.pairs / 1e7)

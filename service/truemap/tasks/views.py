@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from truemap.contract.check_results import Check
 from truemap.contract.points import Point
-from truemap.contract.report_results import FigureFormat, FigureName, Report
+from truemap.contract.report_results import Coloring, FigureFormat, FigureName, Report
 from truemap.presentation.pictures import Pictures
 from truemap.reports.arrays import ReportArrays
 from truemap.storage.blobs import Blobs
@@ -28,10 +28,12 @@ def point(blobs: Blobs, rows: Snapshot, arrays: bytes, layout: str, row_id: str,
     return look_up(rows.load(blobs).vectors, rows.metric, ReportArrays.from_bytes(arrays), layout, row_id, k)
 
 
-def figure(name: FigureName, stored: StoredReport, file_format: FigureFormat) -> bytes:
+def figure(
+    name: FigureName, stored: StoredReport, file_format: FigureFormat, color: Coloring | None
+) -> bytes:
     from truemap.presentation.figures import report_figure
 
-    return report_figure(name, *stored.read(), file_format)
+    return report_figure(name, *stored.read(), file_format, color)
 
 
 def page(

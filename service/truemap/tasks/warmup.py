@@ -17,6 +17,7 @@ def warm(methods: Sequence[str]) -> None:
     import_module("truemap.tasks.kinds")  # or the first job would wait for it
     vectors = np.random.default_rng(0).standard_normal((300, 40), dtype=np.float32)
     labels = [str(row % 3) for row in range(len(vectors))]
+    vectors[::3, 0] += 8  # a second group, so that there is a gap to test
     entries = [{"method": method, "n_components": n} for method in methods for n in (2, 3)]
     report(
         vectors,

@@ -11,7 +11,9 @@ from truemap.contract.layout import Layout
 from truemap.contract.progress import Progress
 from truemap.methods.starts import start
 from truemap.methods.umap import UmapOptions
+from truemap.space.bulk import centre_of, is_far
 from truemap.space.graph import NeighborGraph
+from truemap.space.points import Points
 from truemap.space.space import Space
 
 
@@ -21,8 +23,10 @@ def umap(space: Space, options: UmapOptions, progress: Progress) -> Layout:
     settings: dict[str, Any] = options.model_dump(
         include={"n_components", "n_neighbors", "min_dist", "init", "n_epochs"}
     )
+    # With our graph, the points serve only for the start, and UMAP never recovers from a far one there.
+    points = space.points if options.reference else _with_far_points_at_the_centre(space.points)
     if options.init == "pca":
-        settings["init"] = start(space.points, "pca", options.n_components, options.seed)
+        settings["init"] = start(points, "pca", options.n_components, options.seed)
     if not options.reference:
         # Negative samples come from all points, as in the paper. The new default picks near ones, which cost
         # sentence vectors 0.03 of trustworthiness.
@@ -33,7 +37,14 @@ def umap(space: Space, options: UmapOptions, progress: Progress) -> Layout:
     model = UMAP(compatibility_layout=options.reference, random_state=options.seed, tqdm_kwds=bar, **settings)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # about transform() and n_jobs, which we do not use
-        return Layout(model.fit_transform(space.points.float32).astype(np.float64))
+        return Layout(model.fit_transform(points.float32).astype(np.float64))
+
+
+def _with_far_points_at_the_centre(points: Points) -> Points:
+    far = is_far(points.float32)
+    if not far.any():
+        return points
+    return Points.normalized(np.where(far[:, None], centre_of(points.array), points.array))
 
 
 def _with_selves(graph: NeighborGraph) -> tuple[Indices, Floats]:

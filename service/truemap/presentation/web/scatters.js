@@ -2,14 +2,16 @@
 
 const RAMP = ["#c3d3e0", "#8fb0d0", "#7f7fc0", "#8f4aa5", "#7a1670", "#3d0030"]; // it darkens steadily
 const SCALES = {
-  error: { top: 0.25, ends: ["faithful", "error of 0.25 or more: false or missing neighbours"] },
+  error: { top: 1, ends: ["all its true neighbours are drawn nearest", "none is"] },
   drift: { top: 1, ends: ["stays in place", "moves by the layout's radius or more"] },
 };
+const FALSE_GAP = "#b3261e";
 const REACH_IN_PIXELS = 14;
 
 const n = data.ids.length;
 const rowOf = new Map(data.ids.map((id, row) => [id, row]));
-const [codes, neighbors, firstCopy] = [data.codes, data.neighbors, data.firstCopy].map((each) => unpacked(each, Int32Array));
+const [neighbors, firstCopy] = [data.neighbors, data.firstCopy].map((each) => unpacked(each, Int32Array));
+for (const each of Object.values(data.colourings)) each.codes = unpacked(each.codes, Int32Array);
 const shapeOf = (code) => Math.floor(code / data.colours.length);
 const pointSize = Math.min(8, Math.max(1.5, 115 / Math.sqrt(n)));
 const field = (name) => ({ field: name });
@@ -20,6 +22,8 @@ class Panel {
   constructor(layout, frame) {
     [this.x, this.y, this.error] = [layout.x, layout.y, layout.error].map((each) => unpacked(each));
     this.drift = layout.drift && unpacked(layout.drift);
+    this.island = layout.island && unpacked(layout.island, Int32Array);
+    this.offFrame = new Set(layout.offFrame);
     this.reading = frame.querySelector(".reading");
     this.summary = "";
     this.box = frame.querySelector(".plot");
@@ -35,8 +39,14 @@ class Panel {
     this.marks = source("x", "y", "marker", "size");
     this.links = source("x0", "y0", "x", "y");
     const at = [field("x"), field("y")];
-    this.plot.scatter(...at, {
+    const points = this.plot.scatter(...at, {
       source: this.points, marker: field("marker"), fill_color: field("colour"), line_color: null, fill_alpha: 0.85, size: pointSize,
+    });
+    for (const range of [this.plot.x_range, this.plot.y_range]) range.renderers = [points];
+    const along = (axis) => layout.falseGaps.map((line) => line.map((end) => end[axis]));
+    this.gaps = this.plot.multi_line(field("xs"), field("ys"), {
+      source: new Bokeh.ColumnDataSource({ data: { xs: along(0), ys: along(1) } }),
+      line_color: FALSE_GAP, line_width: 1.5, line_dash: "dashed",
     });
     // On the overlay, so that a click does not redraw every point.
     const mark = { line_color: INK, level: "overlay" };
@@ -66,17 +76,20 @@ class Panel {
   }
 
   describe(row) {
-    const label = data.labels?.[row];
-    this.reading.textContent = row === null ? this.summary : data.ids[row] + (label ? ` (${label})` : "");
+    const label = data.labels?.[row] ? ` (${data.labels[row]})` : "";
+    const island = this.island ? ` · island ${this.island[row]}` : "";
+    this.reading.textContent = row === null ? this.summary : data.ids[row] + label + island;
   }
 
   paint() {
-    const scale = SCALES[colouring.value], values = this[colouring.value];
+    const scale = SCALES[colouring.value], values = this[colouring.value], codes = data.colourings[colouring.value]?.codes;
+    this.gaps.visible = colouring.value === "group";
     const level = (row) => scale
-      ? (!values || Number.isNaN(values[row]) ? -1 : Math.min(RAMP.length - 1, Math.floor(values[row] / scale.top * (RAMP.length - 1))))
+      ? (!values || Number.isNaN(values[row]) ? -1 : Math.min(RAMP.length - 1, Math.round(values[row] / scale.top * (RAMP.length - 1))))
       : (codes[row] < 0 || (soloClass ?? codes[row]) !== codes[row] ? -1 : 0);
     const levels = Int8Array.from(data.ids, (_, row) => level(row));
-    const rows = Array.from(data.ids.keys()).sort((a, b) => levels[a] - levels[b]); // what matters goes on top
+    const rows = Array.from(data.ids.keys()).filter((row) => !this.offFrame.has(row));
+    rows.sort((a, b) => levels[a] - levels[b]); // what matters goes on top
     this.points.data = {
       x: Float32Array.from(rows, (row) => this.x[row]),
       y: Float32Array.from(rows, (row) => this.y[row]),
@@ -120,12 +133,15 @@ function legendEntries() {
     const ramp = element("span", { className: "ramp", style: `background: linear-gradient(to right, ${RAMP})` });
     return [element("span", {}, scale.ends[0]), ramp, element("span", {}, scale.ends[1])];
   }
-  const entries = data.classes.map((name, code) => element("button", {
+  const { names, codes } = data.colourings[colouring.value];
+  const entries = names.map((name, code) => element("button", {
     title: name,
     ariaPressed: String(code === soloClass),
     onclick: () => { soloClass = code === soloClass ? null : code; paint(); },
   }, sign(SIGNS[shapeOf(code)], colourOf(code)), name));
-  return codes.includes(-1) ? [...entries, element("span", {}, sign(SIGNS[0], GREY), "other")] : entries;
+  if (codes.includes(-1)) entries.push(element("span", {}, sign(SIGNS[0], GREY), "other"));
+  if (colouring.value === "group") entries.push(element("span", {}, sign("┅", FALSE_GAP), "a gap that the data lacks"));
+  return entries;
 }
 
 function paint() {
@@ -137,7 +153,7 @@ const panels = [...document.querySelectorAll(".layout")].map((frame, index) => n
 paint();
 for (const panel of panels) Bokeh.Plotting.show(panel.plot, panel.box);
 
-colouring.onchange = paint;
+colouring.onchange = () => { soloClass = null; paint(); };
 document.getElementById("find").oninput = ({ target }) => select(rowOf.get(target.value) ?? rowOf.get(target.value.trim()) ?? null);
 document.addEventListener("click", ({ target }) => {
   const row = rowOf.get(target.closest('[data-side="batch"]')?.dataset.id);

@@ -1,0 +1,1 @@
+"""Which of the islands in a plot are groups in the data too."""
