@@ -4,18 +4,19 @@ ARG DEVICE=cuda
 
 # CUDA 13 still supports the T4, and needs driver 580 or later. torch's wheels bring the CUDA libraries.
 FROM nvidia/cuda:13.0.1-base-ubuntu24.04 AS cuda
-ENV UV_TORCH_BACKEND=cu130
+# Triton compiles a small launcher for each kernel as it runs, so it needs a C compiler and Python's headers.
+ENV UV_TORCH_BACKEND=cu130 DEVICE_PACKAGES="gcc libc6-dev python3-dev"
 
 FROM debian:12.11-slim AS cpu
-ENV UV_TORCH_BACKEND=cpu
+ENV UV_TORCH_BACKEND=cpu DEVICE_PACKAGES=""
 
 # hadolint ignore=DL3006
 FROM ${DEVICE} AS base
 # Open3D needs the libraries just to be imported. A distribution drops old versions, so these have no pins.
-# hadolint ignore=DL3008
+# hadolint ignore=DL3008,SC2086
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-        ca-certificates libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6 python3 tini \
+        ca-certificates libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6 python3 tini $DEVICE_PACKAGES \
     && rm -rf /var/lib/apt/lists/*
 
 FROM base AS build
@@ -44,6 +45,7 @@ ENV PATH=/opt/truemap/bin:$PATH \
     HOME=/cache \
     HF_HOME=/cache/models \
     NUMBA_CACHE_DIR=/cache/numba \
+    TRITON_CACHE_DIR=/cache/triton \
     MPLCONFIGDIR=/cache/matplotlib \
     TRUEMAP_HOST=0.0.0.0 \
     TRUEMAP_PORT=8000 \

@@ -2447,7 +2447,7 @@ paths:
       tags:
       - Operations
       summary: Readiness
-      description: 200 once the storage answers and the vector workers are warm. Jobs are accepted before that.
+      description: 200 once the storage answers and every kernel is compiled. Jobs are accepted before that.
       operationId: readiness
       responses:
         '200':
@@ -3654,6 +3654,10 @@ components:
           type: string
           title: Device
           description: 'Where meshes are encoded: `cpu` or `cuda`.'
+        report_device:
+          type: string
+          title: Report Device
+          description: 'Where large reports and checks run: `cpu`, or `cuda` with the card''s name.'
         threads:
           type: integer
           title: Threads
@@ -3683,6 +3687,7 @@ components:
       required:
       - versions
       - device
+      - report_device
       - threads
       - memory_gb
       - model
@@ -3701,6 +3706,7 @@ components:
         - .off
         - .obj
         model: facebook/dinov2-base
+        report_device: cpu
         threads: 2
         versions:
           truemap: 0.1.0
@@ -4805,7 +4811,7 @@ components:
         seconds:
           type: number
           title: Seconds
-          description: Time to draw it once, without scores and drift.
+          description: Time to draw it, without scores. With several seeds, it is the mean of their runs.
         coordinates:
           anyOf:
           - items:
@@ -5020,6 +5026,11 @@ components:
           type: object
           title: Versions
           description: The versions of truemap and of the libraries that compute.
+        device:
+          type: string
+          title: Device
+          description: 'Where it was computed: `cpu`, or `cuda` with the card''s name.'
+          default: cpu
         threads:
           type: integer
           title: Threads
@@ -5297,6 +5308,12 @@ components:
         provenance:
           $ref: '#/components/schemas/Provenance'
           description: What all this was computed from.
+        notes:
+          items:
+            type: string
+          type: array
+          title: Notes
+          description: About the job as a whole, such as why it did not use the GPU.
       additionalProperties: false
       type: object
       required:
@@ -6547,7 +6564,7 @@ components:
             minimum: 250
             type: integer
           - type: 'null'
-          description: Iterations. The default is 500, or 750 above 20,000 rows, or 1,000 with `reference`.
+          description: Iterations. The default is 500, or 750 above 200,000 rows, or 1,000 with `reference`.
           title: Max Iter
         early_exaggeration:
           default: 12.0
@@ -6676,7 +6693,7 @@ components:
             minimum: 250
             type: integer
           - type: 'null'
-          description: Iterations. The default is 500, or 750 above 20,000 rows, or 1,000 with `reference`.
+          description: Iterations. The default is 500, or 750 above 200,000 rows, or 1,000 with `reference`.
           title: Max Iter
         early_exaggeration:
           default: 12.0
@@ -6874,7 +6891,8 @@ components:
             - random
             type: string
           - type: 'null'
-          description: The start. The default is `recursive`, or `spectral` with `reference`.
+          description: 'The start: by default `pca`, or `spectral` with `reference`. `recursive` runs umap-learn
+            0.6.'
           title: Init
         n_epochs:
           anyOf:
@@ -6882,7 +6900,8 @@ components:
             minimum: 11
             type: integer
           - type: 'null'
-          description: Passes over the graph. The default is 500, and above 10,000 rows 150, or 200 with `reference`.
+          description: Passes over the graph. The default is 300, or 200 above 20,000 rows. `reference` has its
+            own.
           title: N Epochs
         reference:
           default: false
@@ -7004,7 +7023,8 @@ components:
             - random
             type: string
           - type: 'null'
-          description: The start. The default is `recursive`, or `spectral` with `reference`.
+          description: 'The start: by default `pca`, or `spectral` with `reference`. `recursive` runs umap-learn
+            0.6.'
           title: Init
         n_epochs:
           anyOf:
@@ -7012,7 +7032,8 @@ components:
             minimum: 11
             type: integer
           - type: 'null'
-          description: Passes over the graph. The default is 500, and above 10,000 rows 150, or 200 with `reference`.
+          description: Passes over the graph. The default is 300, or 200 above 20,000 rows. `reference` has its
+            own.
           title: N Epochs
         reference:
           default: false

@@ -1,7 +1,7 @@
 # A whole cluster on one host: Postgres, SeaweedFS, two API replicas, a vector worker and two mesh workers.
 # Set TRUEMAP_API_KEYS, POSTGRES_PASSWORD and S3_SECRET (letters and digits), then:
 #   docker compose -f deploy/cluster.compose.yml up --build                    on CPUs
-#   docker compose -f deploy/cluster.compose.yml --profile gpu up --build      with a mesh worker on a GPU too
+#   docker compose -f deploy/cluster.compose.yml --profile gpu up --build      with a worker on a GPU too
 name: truemap-cluster
 
 x-s3: &s3
@@ -48,7 +48,7 @@ services:
   gpu-worker:
     <<: *truemap
     build: ..
-    command: [worker, --queues, mesh]
+    command: [worker, --queues, "mesh,long", --device, cuda]
     profiles: [gpu]
     deploy:
       resources:

@@ -73,7 +73,7 @@ spec:
         - { name: cache, emptyDir: {} }
         - { name: tmp, emptyDir: {} }
 ---
-# Reports and checks. Without GPUs, add mesh to these queues and delete the next Deployment.
+# Small reports and checks. Without GPUs, add long and mesh to these queues and delete the next Deployment.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -92,7 +92,7 @@ spec:
       containers:
         - name: truemap
           image: truemap:0.1.0-cpu
-          args: [worker, --queues, "quick,long"]
+          args: [worker, --queues, quick]
           envFrom:
             - configMapRef: { name: truemap }
             - secretRef: { name: truemap }
@@ -115,7 +115,7 @@ spec:
         - { name: cache, emptyDir: {} }
         - { name: tmp, emptyDir: {} }
 ---
-# Meshes. The cores render and the GPU encodes.
+# Meshes, and large reports and checks. The cores render, and the GPU does the rest.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -138,7 +138,7 @@ spec:
       containers:
         - name: truemap
           image: truemap:0.1.0
-          args: [worker, --queues, mesh]
+          args: [worker, --queues, "mesh,long", --device, cuda]
           envFrom:
             - configMapRef: { name: truemap }
             - secretRef: { name: truemap }

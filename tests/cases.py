@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 from tests.space.clouds import brute_force_order as brute_force_order
 from truemap.checks.check import check_rows
 from truemap.contract.check_requests import CheckOptions
+from truemap.contract.layout import Run
 from truemap.contract.meshes import FailedMesh
 from truemap.contract.progress import silent
 from truemap.contract.report_requests import ReportOptions
@@ -40,11 +41,11 @@ def space_of(array):
     return Space.of(Points(array), CPU, all_pairs=True)
 
 
-def draw(points, options, progress=silent):
+def draw(points, options, progress=silent, device=CPU):
     """One method's layout of these points, and nothing else."""
     options = options.fitted(len(points))
-    space = Space.of(points, CPU, all_pairs=True).with_full_graph(options.n_graph_neighbors(len(points)))
-    return options.draw(space, progress)
+    space = Space.of(points, device, all_pairs=True).with_full_graph(options.n_graph_neighbors(len(points)))
+    return options.draw(space, [Run(options.seed, getattr(options, "init", None))], progress)[0]
 
 
 def blobs(n=150, dim=20, classes=3, seed=0):

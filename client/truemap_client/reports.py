@@ -185,6 +185,7 @@ class Report:
     sweeps: list[Sweep]
     figures: list[str]
     provenance: dict[str, Any]
+    notes: list[str] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> Projection:
         layouts = {projection.name: projection for projection in self.projections}
@@ -206,6 +207,7 @@ class Report:
             for each in self.projections
             for note in [_first_sentence(each.verdicts["cluster_triage"].reason), *each.notes]
         ]
+        notes += self.notes
         notes += [str(self.columns)] if self.columns else []
         return "\n".join(
             [self._title(), "", table(*self._scores(scores)), "", table(*self.verdict_table()), "", *notes]

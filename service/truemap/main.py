@@ -19,6 +19,8 @@ def main() -> None:
         sys.exit("\n".join(": ".join(map(str, ["truemap-service", *fault])) for fault in faults))
     if settings.model_dir:  # for the compute processes
         os.environ["TRUEMAP_MODEL_DIR"] = str(settings.model_dir.resolve())
+    if settings.device == "cpu":
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     # A compute process keeps some freed memory, since fetching it again takes a tenth of a small job's time.
     os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**28))
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))

@@ -72,6 +72,10 @@ class Settings(BaseSettings):
     model_dir: DirectoryPath | None = Field(
         default=None, description="A folder with the encoders' weights, for a site with no network."
     )
+    device: Literal["auto", "cpu", "cuda"] = Field(
+        default="auto",
+        description="auto uses a GPU if it passes a test at the start, and cuda does not start without one.",
+    )
     threads: int = Field(
         default_factory=cpu_count, ge=1, description="Threads for each computation; by default the CPU quota."
     )

@@ -1,6 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+import torch
+
+from tests.service import Service
+
 
 def test_probes_info_and_metrics(http):
     assert [http.get(path).status_code for path in ("/healthz", "/readyz", "/docs")] == [200] * 3
@@ -37,3 +42,13 @@ def test_another_web_site_cannot_use_the_service(service, http):
     ours = [{"Origin": service.url}, {"Host": "localhost:1"}, {"Host": "[::1]:1"}, {"Host": "Two.test"}]
     theirs = [{"Origin": "https://other.test"}, {"Origin": "null"}, {"Host": "other.test"}, {"Host": "["}]
     assert [http.get("/v1/sets", headers=each).status_code for each in ours + theirs] == [200] * 4 + [403] * 4
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has a GPU")
+def test_without_a_gpu_auto_names_the_cpu_and_cuda_does_not_start(http, tmp_path):
+    info = http.get("/v1/info").json()
+    assert (info["device"], info["report_device"]) == ("cpu", "cpu")
+    refused = Service(tmp_path, "--device", "cuda")
+    refused.launch()
+    assert refused.process.wait(60) == 1
+    assert "--device is cuda, but no GPU works here" in refused.log.read_text()

@@ -11,8 +11,29 @@ from joblib import cpu_count
 import truemap  # noqa: F401 (first, since it sets how OpenMP waits)
 from truemap_client.text import table
 
-QUICK = ["study", "search", "tsne", "sammon", "umap", "scores", "requests", "uploads", "encoder"]
-SLOW = ["interfaces", "meshes", "catalogue", "tsne_large", "scale", "duplicates", "mesh_checks", "verdicts"]
+QUICK = [
+    "default_report",
+    "study",
+    "search",
+    "tsne",
+    "sammon",
+    "umap",
+    "scores",
+    "requests",
+    "uploads",
+    "encoder",
+]
+SLOW = [
+    "default_report_large",
+    "interfaces",
+    "meshes",
+    "mesh_pipeline",
+    "catalogue",
+    "scale",
+    "duplicates",
+    "mesh_checks",
+    "verdicts",
+]
 
 parser = argparse.ArgumentParser(prog="./run bench")
 parser.add_argument(

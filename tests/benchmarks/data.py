@@ -133,7 +133,7 @@ def sample(source, n):
 
 def cases(*sizes):
     """For each size, a set that the kernels were tuned on and one that they were not."""
-    tuned = {500: study, 3000: fashion, 12_000: views}
+    tuned = {500: study, 3000: fashion, 7500: views, 12_000: views}
     for n in sizes:
         for source in (tuned[n], tokens):
             vectors = sample(source, n)

@@ -9,11 +9,11 @@ import trimesh
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.timing import best
+from tests.meshes.ray_casting import ray_cast
 from tests.meshes.shapes import WRITERS, to_trimesh
 from truemap.contract.meshes import Recipe
 from truemap.meshes import render
 from truemap.meshes.mesh import Mesh
-from truemap.meshes.open3d_loader import load_open3d
 from truemap.meshes.pose import posed
 from truemap.meshes.read import read_mesh
 
@@ -65,10 +65,3 @@ def knobbly_ring(faces):
 def hull_and_inertia(mesh):
     loaded = to_trimesh(mesh)
     return loaded.convex_hull, loaded.principal_inertia_transform
-
-
-def ray_cast(mesh):
-    open3d = load_open3d()
-    scene = open3d.t.geometry.RaycastingScene()
-    scene.add_triangles(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32))
-    return scene.cast_rays(open3d.core.Tensor.from_numpy(render._rays()))

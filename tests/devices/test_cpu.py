@@ -8,7 +8,7 @@ from sklearn.datasets import load_digits
 from tests.cases import brute_force_order, space_of
 from tests.space.clouds import KINDS
 from truemap.contract.progress import silent
-from truemap.devices import cpu
+from truemap.devices.cpu import distances as cpu
 from truemap.space import space as space_module
 from truemap.space.points import Points
 from truemap.space.products import gram

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from tests.cases import brute_force_matches, near_copies
 from truemap.contract.check_requests import Threshold
 from truemap.contract.progress import silent
-from truemap.duplicates import search
+from truemap.devices.cpu import CPU
 from truemap.duplicates.search import Search
 from truemap.duplicates.vectors import Cutoff, Vectors
 
@@ -57,7 +57,7 @@ def test_the_pairs_are_those_of_brute_force(storage, threshold, metric, shape, s
 
 
 def test_a_pair_exactly_on_the_line_matches_and_one_just_past_it_does_not(rng, monkeypatch):
-    monkeypatch.setattr(search, "BLOCK_ENTRIES", 1)
+    monkeypatch.setattr(CPU, "batch_entries", 1)
     vectors = Vectors(near_copies(rng, 300, 300, noises=[0.05]), "cosine")
     pairs = np.concatenate(list(Search(vectors, Cutoff(True, -0.99)).within(silent)))
     for pair in pairs[:20]:

@@ -14,8 +14,8 @@ from truemap.tasks.reports import ReportTask, report_needs
 def test_a_job_that_cannot_fit_is_refused_with_the_estimate_and_the_limit(tmp_path, rng):
     store, rows = Store(tmp_path), upload_of(rng.standard_normal((15_000, 2), dtype=np.float32))
     needs = ReportTask.plan(Inputs(store), rows, ReportOptions()).needs()
-    with pytest.raises(InvalidInput, match=r"about 2\.\d GB of memory, and the limit is 2\.0 GB"):
-        queue_for(needs, max_bytes=2e9)
+    with pytest.raises(InvalidInput, match=r"about 1\.\d GB of memory, and the limit is 1\.0 GB"):
+        queue_for(needs, max_bytes=1e9)
     assert queue_for(needs, max_bytes=3e9) == "long"
     store.close()
 

@@ -1,6 +1,5 @@
 import os
 import resource
-import threading
 import time
 from contextlib import closing
 from functools import partial
@@ -76,19 +75,13 @@ def test_a_cancel_kills_only_a_call_that_ignores_it(pool, monkeypatch, cooperati
     assert (pool.call(pid) == first) == cooperative
 
 
-def wait_for(path):
-    while not path.exists():
-        time.sleep(0.01)
-
-
-def test_calls_go_on_while_a_replacement_is_prepared(pool, tmp_path):
-    first = pool.call(pid)
-    renewal = threading.Thread(target=pool.renew, args=[partial(wait_for, tmp_path / "ready")])
-    renewal.start()
-    assert pool.call(pid) == first
-    (tmp_path / "ready").touch()
-    renewal.join()
-    assert pool.call(pid) != first
+def test_a_process_that_retires_answers_and_is_then_replaced():
+    losses = []
+    with closing(Pool(1, threads=1, on_loss=lambda: losses.append(True))) as pool:
+        first = pool.call(pid)
+        assert pool.call(process.retire) is None
+        assert losses == [True]
+        assert pool.call(pid) == pool.call(pid) != first
 
 
 def threads_by_library():

@@ -41,11 +41,10 @@ def test_vectors_agree_with_stock_transformers(encoder, views, stock):
     assert (vectors * stock).sum(axis=1).min() >= 0.999
 
 
-def test_a_cpu_without_bfloat16_is_exact_and_logged_once(monkeypatch, caplog, views, stock):
+def test_a_cpu_without_bfloat16_is_exact(monkeypatch, views, stock):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     np.testing.assert_allclose(Encoder(MODEL).encode(views[:1]), stock[:1], atol=1e-5)
-    assert caplog.messages == ["No CUDA device was found, so meshes are encoded on the CPU"]
 
 
 def test_a_vector_does_not_depend_on_its_batch(encoder, views):

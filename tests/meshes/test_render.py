@@ -1,11 +1,10 @@
-import sys
-
 import numpy as np
 import pytest
 import trimesh
 
+from tests.meshes.ray_casting import ray_cast_views
 from tests.meshes.shapes import boxes, chair, from_trimesh
-from truemap.contract.errors import InvalidInput, Unavailable
+from truemap.contract.errors import InvalidInput
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.render import render_views
 
@@ -41,7 +40,9 @@ def test_a_mesh_that_shows_in_no_view_is_refused():
         render_views(boxes([[0, 0, -1], [1e-6, 1e-6, 1]]))
 
 
-def test_without_open3d_the_error_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "open3d", None)
-    with pytest.raises(Unavailable, match="apt-get install libegl1"):
-        render_views(chair().fitted())
+@pytest.mark.parametrize(
+    "mesh", [chair(), from_trimesh(trimesh.creation.torus(1, 0.3))], ids=["chair", "ring"]
+)
+def test_the_views_are_those_of_open3ds_ray_casting(mesh):
+    mesh = mesh.fitted()
+    assert (render_views(mesh) != ray_cast_views(mesh)).mean() < 1e-4

@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits
 
 from tests.cases import blobs, layouts, numeric_gradient, sammon_stress
-from truemap.devices.sammon_stress import Stress
+from truemap.devices.cpu.sammon_stress import Stress
 from truemap.methods.sammon import descent
 
 
@@ -56,8 +56,7 @@ def test_landmarks_end_within_two_percent_of_the_dense_stress(source, request, m
     if source == "fashion":
         vectors = np.load(request.getfixturevalue("shared") / "fashion-3000.npz")["vectors"].astype(float)
     [dense] = layouts(vectors, "sammon", k=5)
-    for constant, value in {"DENSE_POINTS": 0, "LANDMARKS": 600, "PLACEMENT_BATCH_SIZE": 1000}.items():
-        monkeypatch.setattr(descent, constant, value)
+    monkeypatch.setattr(descent, "MAX_DENSE_POINTS", 0)
     [sparse] = layouts(vectors, "sammon", k=5)
     assert "landmarks" in sparse.notes[0]
     assert sammon_stress(vectors, sparse.coordinates) <= 1.02 * dense.stress

@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests.cases import METHODS, analyse, arrays_with
 from truemap.contract.errors import InvalidInput
-from truemap.devices import cpu
+from truemap.devices.cpu import distances as cpu
 from truemap.reports.placement import place
 
 DIGITS, LABELS = load_digits(return_X_y=True)

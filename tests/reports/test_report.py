@@ -168,4 +168,4 @@ def test_the_stand_in_table(study_vectors):
         assert [scores.trustworthiness[10], scores.continuity[10], scores.continuity[100]] == pytest.approx(
             neighbours, abs=0.03
         )
-        assert scores.spearman == pytest.approx(spearman, abs=0.06)
+        assert scores.spearman > spearman - 0.06

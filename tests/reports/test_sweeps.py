@@ -8,7 +8,7 @@ from tests.cases import analyse, blobs, brute_force_order, layouts
 from truemap.contract.check_requests import CheckOptions
 from truemap.contract.errors import InvalidInput
 from truemap.contract.report_requests import ReportOptions
-from truemap.devices import ranks
+from truemap.devices.cpu import ranks
 
 VECTORS = blobs(150)[0]
 

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from tests.service import free_port
 from tests.storage.rows import add_job, rows
 from truemap.contract.errors import InvalidInput, Unavailable
+from truemap.contract.service import Devices
 from truemap.storage.postgres import Postgres
 from truemap.storage.store import Cluster, Store
 from truemap.storage.worker_registry import Worker
@@ -48,10 +49,11 @@ def test_an_id_too_long_for_postgres_is_refused_by_name(cluster, rng):
 def test_a_job_says_so_while_no_live_worker_serves_its_queue(cluster):
     with Store(cluster) as store:
         job_id = add_job(store, "mesh")
-        store.registry.renew(Worker("other", ["quick"], None), seconds=60)
+        store.registry.renew(Worker("other", ["quick"], Devices()), seconds=60)
         for seconds, stage in [(60, "queued"), (-1, "no worker serves the mesh queue")]:
-            store.registry.renew(Worker("ours", ["mesh"], "cpu"), seconds)
+            store.registry.renew(Worker("ours", ["mesh"], Devices("cuda", "cuda (Tesla T4)")), seconds)
             assert store.jobs.get(job_id).progress.stage.startswith(stage)
+        assert [worker.devices for worker in store.registry.living()] == [("cpu", "cpu")]
         assert [store.registry.claim_sweep(60) for _ in range(2)] == [True, False]
 
 

@@ -11,7 +11,7 @@ from truemap.api.context import Services, ServicesDep
 from truemap.contract.errors import Unavailable
 from truemap.contract.jobs import QUEUES, Status
 from truemap.contract.limits import LIMITS
-from truemap.contract.service import Health, Info, versions
+from truemap.contract.service import Devices, Health, Info, versions
 from truemap.meshes.archives import ARCHIVES, READABLE, UNREADABLE
 
 router = APIRouter(tags=["Operations"])
@@ -30,7 +30,7 @@ async def health() -> Health:
 
 @router.get("/readyz")
 def readiness(services: ServicesDep) -> Health:
-    """200 once the storage answers and the vector workers are warm. Jobs are accepted before that."""
+    """200 once the storage answers and every kernel is compiled. Jobs are accepted before that."""
     try:
         services.store.probe()
     except (Unavailable, OSError) as error:  # this route needs no key, so it names no address
@@ -60,9 +60,11 @@ def metrics(services: ServicesDep) -> Response:
 def info(services: ServicesDep) -> Info:
     """Versions, device and limits."""
     settings = services.settings
+    devices = _devices(services)
     return Info(
         versions=versions(),
-        device=_device(services),
+        device=devices.meshes,
+        report_device=devices.reports,
         threads=settings.threads,
         memory_gb=settings.memory_gb,
         model=settings.model,
@@ -71,7 +73,9 @@ def info(services: ServicesDep) -> Info:
     )
 
 
-def _device(services: Services) -> str:
+def _devices(services: Services) -> Devices:
+    """For a cluster, the best that a worker has."""
     if registry := services.store.registry:
-        return "cuda" if any(worker.device == "cuda" for worker in registry.living()) else "cpu"
-    return services.pools.device()
+        living = [worker.devices for worker in registry.living()]
+        return Devices(*map(max, zip(Devices(), *living, strict=True)))
+    return services.pools.find_devices()

@@ -15,7 +15,7 @@ from truemap.api.app import create_app, create_worker_app
 from truemap.api.context import Services
 from truemap.api.observing import Observed
 from truemap.jobs.executor import Parsers
-from truemap.jobs.pools import ProcessPools
+from truemap.jobs.pools import ProcessPools, WarmUps
 from truemap.jobs.process import by_name
 from truemap.jobs.runner import Runner
 from truemap.settings import Settings
@@ -71,9 +71,14 @@ def _running(settings: Settings) -> Iterator[Services]:
     if settings.database_url and settings.blob_url:
         place = Cluster(settings.database_url.get_secret_value(), settings.blob_url)
     with Store(place) as store:
-        pools = ProcessPools(settings.threads, settings.served_queues, by_name("truemap.tasks.warmup:warm"))
+        warm_ups = WarmUps(
+            by_name("truemap.tasks.warmup:warm_up"), by_name("truemap.tasks.mesh_steps:warm_up")
+        )
+        pools = ProcessPools(settings.threads, settings.served_queues, warm_ups, settings.device != "cpu")
         runner = Runner(settings, store, pools, Parsers(AnyTask, AnyMeshWork))
         try:
+            if settings.device == "cuda":
+                pools.require_gpu()
             runner.start()
             yield Services(settings, store, pools, runner)
         finally:

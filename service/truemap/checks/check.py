@@ -15,6 +15,7 @@ from truemap.contract.progress import Progress, silent, span
 from truemap.contract.report_results import Projection
 from truemap.contract.scores import SCORES, Estimate
 from truemap.contract.sets import Metric
+from truemap.devices import choose_device
 from truemap.duplicates.deduplication import Catalogue, Deduplicator
 from truemap.duplicates.listing import Listings
 from truemap.duplicates.outcome import Deduplication
@@ -72,7 +73,7 @@ def check_rows(
     threshold = options.threshold_or_none()
     cutoff = Cutoff.of(threshold) if threshold and len(rows) else None
     listings = Listings(batch.ids, link)
-    notes = []
+    notes = [*choose_device(len(rows)).notes]
 
     if deduplication is None and cutoff:
         batch.check_metric("cosine" if cutoff.by_similarity else metric)

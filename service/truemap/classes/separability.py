@@ -61,7 +61,9 @@ def _to_nearest(space: Space, point: Indices, code: Indices, judged: Indices) ->
         space if len(columns) == len(space) else Space.of(Points(space.points.array[columns]), space.device)
     )
     parts = [
-        _least_by_class(among.distances.block(column_of_member[part]), part, column_of_member, code)
+        _least_by_class(
+            space.device.get(among.distances.block(column_of_member[part])), part, column_of_member, code
+        )
         for part in np.split(judged, range(ROWS_BATCH_SIZE, len(judged), ROWS_BATCH_SIZE))
     ]
     return np.log(np.concatenate(parts) + 1e-30)

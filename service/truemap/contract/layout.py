@@ -1,9 +1,17 @@
-"""What a method returns."""
+"""What a method is asked for, and what it returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from truemap.contract.arrays import Floats
+
+
+class Run(NamedTuple):
+    """One of the layouts that a method draws with the same options."""
+
+    seed: int
+    init: str | None
+    """The start, for a method that has that option."""
 
 
 @dataclass(frozen=True)

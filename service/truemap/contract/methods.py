@@ -1,6 +1,7 @@
 """What a projection method declares, and the list of them. All that names a method follows from these."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 from pydantic import Field
 
 from truemap.contract.errors import InvalidInput
-from truemap.contract.layout import Layout
+from truemap.contract.layout import Layout, Run
 from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema, example
 
@@ -35,8 +36,6 @@ class MethodOptions(Schema):
     """Whether lengths in the layout stand for the same lengths among the vectors."""
     sweepable: ClassVar[tuple[str, ...]] = ()
     """The options that take a list of values, and then give a layout for each."""
-    compiles_slowly: ClassVar[bool] = False
-    """If so it is warmed last, so that no other method waits for it."""
 
     method: str
     seed: Seed = 0
@@ -45,8 +44,11 @@ class MethodOptions(Schema):
     """The layout's dimension."""
 
     @abstractmethod
-    def draw(self, space: "Space", progress: Progress) -> Layout:
-        """Lay out the points, with options that have been `fitted` to their number."""
+    def draw(self, space: "Space", runs: Sequence[Run], progress: Progress) -> list[Layout]:
+        """Lay out the points once for each run, with options that have been `fitted` to their number.
+
+        The runs may share work. The first is the one that is shown, and the others need only coordinates.
+        """
 
     @abstractmethod
     def memory_bytes(self, n: int, dim: int) -> float:
@@ -97,7 +99,7 @@ class MethodInfo(Schema):
 def descent_seconds(n: int, iterations: int, is_reference: bool = False) -> float:
     """For a method whose iterations each take time in step with the rows."""
     slowness = 20 if is_reference else 1
-    return slowness * iterations / 500 * (0.05 + n / 6000)
+    return slowness * iterations / 500 * (0.03 + n / 15_000)
 
 
 def require_at_most(option: str, value: float | None, bound: int, reason: str) -> None:

@@ -75,7 +75,7 @@ class Projection(Schema):
     params: dict[str, Any]
     """Every option, with the value that took effect."""
     seconds: float
-    """Time to draw it once, without scores and drift."""
+    """Time to draw it, without scores. With several seeds, it is the mean of their runs."""
     coordinates: list[list[float]] | None = None
     """One row for each vector. Null if not asked for, above 50,000 rows, or for a scored set."""
     scores: Scores
@@ -158,6 +158,8 @@ class Provenance(Schema):
     """For a mesh set, how its vectors were made."""
     versions: dict[str, str]
     """The versions of truemap and of the libraries that compute."""
+    device: str = "cpu"
+    """Where it was computed: `cpu`, or `cuda` with the card's name."""
     threads: int
     """The number of threads."""
 
@@ -208,3 +210,5 @@ class Report(Schema):
     """The figures that can be drawn of this report."""
     provenance: Provenance
     """What all this was computed from."""
+    notes: list[str] = Field(default_factory=list)
+    """About the job as a whole, such as why it did not use the GPU."""

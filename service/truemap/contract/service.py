@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from truemap.contract.limits import Limits
 from truemap.contract.meshes import ModelName
@@ -19,12 +19,20 @@ class Health(Schema):
     """Always `ok`; anything else is an error response."""
 
 
+class Devices(NamedTuple):
+    """Where a worker computes, in the words of `Info`."""
+
+    meshes: str = "cpu"
+    reports: str = "cpu"
+
+
 class Info(Schema):
     """This service."""
 
     model_config = example(
         versions={"truemap": "0.1.0"},
         device="cpu",
+        report_device="cpu",
         threads=2,
         memory_gb=24.0,
         model="facebook/dinov2-base",
@@ -36,6 +44,8 @@ class Info(Schema):
     """The versions of truemap and of the libraries that compute."""
     device: str
     """Where meshes are encoded: `cpu` or `cuda`."""
+    report_device: str
+    """Where large reports and checks run: `cpu`, or `cuda` with the card's name."""
     threads: int
     """Threads for each computation."""
     memory_gb: float

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import prange
 
-from truemap.contract.arrays import Floats, Indices
+from truemap.contract.arrays import Floats
 from truemap.duplicates.vectors import Cutoff, Vectors
 from truemap.space.compiled import parallel_kernel
 from truemap.space.normalization import Normalization
@@ -80,10 +80,8 @@ class CandidateFilter:
             columns[part, -1] = np.einsum("ij,ij->i", projected, projected) / -2
         return ProjectedRows(columns, lengths)
 
-    def candidates(
-        self, queries: ProjectedRows, rows: slice, targets: Floats, cutoff: Cutoff
-    ) -> tuple[Indices, Indices]:
-        """The places among `rows`, in rising order, and among `targets` of the pairs that may match."""
+    def probes(self, queries: ProjectedRows, rows: slice, cutoff: Cutoff) -> tuple[Floats, Floats]:
+        """For each of these rows a probe, and the least that its product with a match's columns can be."""
         probes = queries.columns[rows].copy()
         half_squares = -probes[:, -1].astype(np.float64)
         probes[:, -1] = 1
@@ -107,7 +105,7 @@ class CandidateFilter:
         centring = 1e-15 * np.linalg.norm(self.normalization.centre) / self.normalization.unit
         reach = (radius + projecting * ROUNDING * span + centring) ** 2
         least = half_squares - reach / 2 - 2 * (width + 4) * ROUNDING * span**2 - 1e-35
-        return _at_least(product(probes, targets), least.astype(np.float32))
+        return probes, least.astype(np.float32)
 
 
 @parallel_kernel
@@ -122,33 +120,3 @@ def _normalized(rows: Floats, scales: Floats, centre: Floats, per_unit: float, l
             total += value * value
         lengths[i] = np.sqrt(total)
     return points
-
-
-@parallel_kernel
-def _at_least(scores: Floats, least: Floats) -> tuple[Indices, Indices]:
-    """Where a score is not below its row's `least`. One that overflowed to NaN passes, to be measured."""
-    counts = np.zeros(len(scores) + 1, np.int64)
-    for r in prange(len(scores)):
-        row = scores[r]
-        bound = least[r]
-        below = np.int32(0)
-        for c in range(len(row)):
-            below += np.int32(row[c] < bound)
-        counts[r + 1] = len(row) - below
-    starts = np.cumsum(counts)
-    rows = np.empty(starts[-1], np.int32)
-    columns = np.empty(starts[-1], np.int32)
-    for r in prange(len(scores)):
-        found = starts[r]
-        bound = least[r]
-        for first in range(0, scores.shape[1] if counts[r + 1] else 0, 128):
-            stretch = scores[r, first : first + 128]
-            below = np.int32(0)
-            for c in range(len(stretch)):
-                below += np.int32(stretch[c] < bound)
-            for c in range(len(stretch) if below < len(stretch) else 0):
-                if not stretch[c] < bound:
-                    rows[found] = r
-                    columns[found] = first + c
-                    found += 1
-    return rows, columns

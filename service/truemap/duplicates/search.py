@@ -6,10 +6,11 @@ import numpy as np
 
 from truemap.contract.arrays import Indices
 from truemap.contract.progress import Progress
-from truemap.duplicates.candidates import CandidateFilter, ProjectedRows
+from truemap.devices import choose_device
+from truemap.duplicates.candidates import CandidateFilter
 from truemap.duplicates.vectors import Cutoff, MeasuredPairs, Vectors
+from truemap.space.device import DeviceArray
 
-BLOCK_ENTRIES = 2**21
 MIN_ROWS = 64
 
 
@@ -19,34 +20,35 @@ class Search:
     def __init__(self, vectors: Vectors, cutoff: Cutoff) -> None:
         self.vectors = vectors
         self.cutoff = cutoff
+        self._device = choose_device(len(vectors))
         with np.errstate(all="ignore"):
             self._filter = CandidateFilter.fitted(vectors, cutoff)
             self._projected = self._filter.projected(vectors)
 
     def within(self, progress: Progress) -> Iterator[MeasuredPairs]:
         """Pairs with a < b, in rising order of b."""
+        targets = self._device.put(self._projected.columns)
         for rows in self._blocks(len(self.vectors)):
             progress("duplicates", (rows.start / len(self.vectors)) ** 2)
-            later, earlier = self._candidates(rows, self._projected, rows.stop)
-            ordered = earlier < later
-            yield self.cutoff.matching(self.vectors.measure(earlier[ordered], later[ordered]))
+            for later, earlier in self._candidates(rows, targets[: rows.stop]):
+                ordered = earlier < later
+                yield self.cutoff.matching(self.vectors.measure(earlier[ordered], later[ordered]))
 
     def against(self, other: Vectors) -> Iterator[MeasuredPairs]:
         """Pairs of our row a and `other`'s row b. A catalogue can pass through in pieces."""
         with np.errstate(all="ignore"):
-            projected = self._filter.projected(other)
+            targets = self._device.put(self._filter.projected(other).columns)
         for rows in self._blocks(len(other)):
-            yield self.cutoff.matching(
-                self.vectors.measure(*self._candidates(rows, projected, len(other)), other)
-            )
+            for ours, theirs in self._candidates(rows, targets):
+                yield self.cutoff.matching(self.vectors.measure(ours, theirs, other))
 
     def _blocks(self, targets: int) -> Iterator[slice]:
-        step = max(MIN_ROWS, self._projected.columns.shape[1] // 2, BLOCK_ENTRIES // max(1, targets))
+        width = self._projected.columns.shape[1]
+        step = max(MIN_ROWS, width // 2, self._device.batch_entries // max(1, targets))
         return (slice(start, start + step) for start in range(0, len(self.vectors) if targets else 0, step))
 
-    def _candidates(self, rows: slice, targets: ProjectedRows, end: int) -> tuple[Indices, Indices]:
+    def _candidates(self, rows: slice, targets: DeviceArray) -> Iterator[tuple[Indices, Indices]]:
         with np.errstate(all="ignore"):
-            places, columns = self._filter.candidates(
-                self._projected, rows, targets.columns[:end], self.cutoff
-            )
-        return places + rows.start, columns
+            probes, least = self._filter.probes(self._projected, rows, self.cutoff)
+        for places, columns in self._device.products_at_least(probes, targets, least):
+            yield places + rows.start, columns

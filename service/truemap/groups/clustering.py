@@ -154,7 +154,7 @@ def _pieces(links: csr_array) -> Indices:
         closest = _largest_in_each_row(csr_array(weights.multiply(1 / volumes)))
         joins = csr_array((np.ones(len(small)), (small, closest[small])), shape=weights.shape)
         _, joined = connected_components(joins, directed=False)
-        members = _indicator(joined)
+        members = indicator(joined)
         weights = csr_array(members.T @ weights @ members)
         volumes = members.T @ volumes
         sizes = members.T @ sizes
@@ -163,10 +163,10 @@ def _pieces(links: csr_array) -> Indices:
 
 def _by_majority(links: csr_array, cluster_of: Indices) -> Indices:
     """Each point goes to the cluster to which most of its links lead."""
-    return np.unique(_largest_in_each_row(links @ _indicator(cluster_of)), return_inverse=True)[1]
+    return np.unique(_largest_in_each_row(links @ indicator(cluster_of)), return_inverse=True)[1]
 
 
-def _indicator(cluster_of: Indices) -> csr_array:
+def indicator(cluster_of: Indices) -> csr_array:
     return csr_array((np.ones(len(cluster_of)), (np.arange(len(cluster_of)), cluster_of)))
 
 

@@ -10,7 +10,7 @@ from scipy.spatial import cKDTree
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.groups import AcrossSeeds, Groups, Island, IslandStatus, Members
 from truemap.contract.progress import Progress
-from truemap.groups.clustering import DataGroups, min_group_size
+from truemap.groups.clustering import DataGroups, indicator, min_group_size
 from truemap.groups.islands import find_islands
 from truemap.space.points import Points
 from truemap.space.prepared import Prepared
@@ -86,9 +86,7 @@ class GroupFinder:
     def _by_nearest_piece(self, sample: Points) -> Indices:
         """The group of every point. Pieces are small, so their centroids follow a group of any shape."""
         cell = np.unique(self._data.piece_of * len(sample) + self._data.group_of, return_inverse=True)[1]
-        centroids = np.zeros((cell.max() + 1, sample.dim))
-        np.add.at(centroids, cell, sample.array)
-        centroids = (centroids / np.bincount(cell)[:, None]).astype(np.float32)
+        centroids = (indicator(cell).T @ sample.array / np.bincount(cell)[:, None]).astype(np.float32)
         half_squares = np.square(centroids).sum(axis=1) / 2
         points = self._prepared.points.float32
         nearest = [

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from truemap.contract.errors import DiskFull, Unavailable
@@ -41,7 +42,8 @@ class Attempt:
         self.job_id = grant.job_id
         self.store = context.store
         self.pools = context.pools
-        self.pool = context.pools.by_queue[queue]
+        self.compute = partial(context.pools.compute, queue)
+        """Runs work in one of this queue's processes."""
         self.queues = context.queues
         self._stopping = context.stopping
         self._clock = clock

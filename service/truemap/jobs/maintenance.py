@@ -50,9 +50,7 @@ class Maintenance:
 
     def _beat(self, registry: WorkerRegistry) -> None:
         pools = self._context.pools
-        registry.renew(
-            Worker(self._context.queues.executor_id, pools.queues, pools.mesh_device), self._timeout
-        )
+        registry.renew(Worker(self._context.queues.executor_id, pools.queues, pools.devices), self._timeout)
 
     def _requeue_work_of_the_dead(self, registry: WorkerRegistry) -> None:
         queues = self._context.queues

@@ -5,12 +5,14 @@ import threading
 import time
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import NamedTuple
 
 from truemap.contract.errors import InvalidInput, TruemapError
 from truemap.contract.jobs import Queue
 from truemap.contract.limits import LIMITS
-from truemap.contract.methods import methods
-from truemap.jobs.process import Closed, Pool, T, by_name
+from truemap.contract.progress import Progress, silent
+from truemap.contract.service import Devices
+from truemap.jobs.process import Closed, Pool, T, by_name, retire
 
 VECTOR_QUEUES: tuple[Queue, ...] = ("quick", "long")
 WARMING_ATTEMPTS = 3
@@ -21,13 +23,19 @@ BACKGROUND = 10
 log = logging.getLogger(__name__)
 
 
+class WarmUps(NamedTuple):
+    """Each runs in a compute process, and loads or compiles kernels."""
+
+    vectors: Callable[[Progress], None]
+    meshes: Callable[[], None]
+
+
 class ProcessPools:
     """A process starts when it is first needed. Only those of the `queues` served here are warmed."""
 
-    def __init__(self, threads: int, queues: Collection[Queue], warm_up: Callable[[list[str]], None]) -> None:
-        """`warm_up` runs in a compute process, and loads the kernels of the methods that it is given."""
+    def __init__(self, threads: int, queues: Collection[Queue], warm_ups: WarmUps, may_use_gpu: bool) -> None:
         self.queues = queues
-        self._warm_up = warm_up
+        self._warm_ups = warm_ups
         # Reading is apart from encoding so that they overlap, and so that a parser's crash fails one file.
         self.renderers = Pool(min(MAX_RENDERERS, threads), threads=1, niceness=BACKGROUND)
         self.by_queue: dict[Queue, Pool] = {
@@ -38,8 +46,10 @@ class ProcessPools:
         self.encoder = Pool(1, threads, BACKGROUND)
         self.presenter = Pool(1, threads=1)
         self.warm = threading.Event()
-        self.mesh_device: str | None = None
-        """Known once `device` has been asked."""
+        self.devices = Devices()
+        """The CPU for both, until `find_devices` has run."""
+        self._has_found = not may_use_gpu
+        self._finding = threading.Lock()
         self._warming: set[Queue] = {queue for queue in VECTOR_QUEUES if queue in queues}
 
     def start(self) -> None:
@@ -59,37 +69,54 @@ class ProcessPools:
 
         return self.renderers.call(work, on_tick=in_time)
 
-    def device(self) -> str:
-        """Asked of a process that then ends, since torch is large and the encoder may be busy for minutes."""
-        self.mesh_device = self.mesh_device or self.presenter.call_apart(
-            by_name("truemap.meshes.inference:best_device")
-        )
-        return self.mesh_device
+    def compute(self, queue: Queue, progress: Progress, work: Callable[[Progress], T]) -> T:
+        """Only long jobs are offered the GPU, so that one process holds its memory."""
+        if queue == "long" and self.devices.reports != "cpu":
+            work = by_name("truemap.devices.fallback:on_gpu", work, retire)
+        return self.by_queue[queue].watch(progress, work)
+
+    def find_devices(self) -> Devices:
+        """Asked once, of a process that then ends, since torch is large and a failed test may break CUDA."""
+        with self._finding:
+            if not self._has_found:
+                apart = self.by_queue["long"].call_apart
+                if "mesh" in self.queues:
+                    self.devices = Devices(meshes=apart(by_name("truemap.meshes.inference:best_device")))
+                if "long" in self.queues and (self.devices.meshes == "cuda" or "mesh" not in self.queues):
+                    gpu = apart(by_name("truemap.devices.fallback:tested_gpu"))
+                    self.devices = self.devices._replace(reports=gpu or "cpu")
+                log.info("Meshes are encoded on %s, and large reports run on %s", *self.devices)
+                self._has_found = True
+        return self.devices
+
+    def require_gpu(self) -> None:
+        devices = self.find_devices()
+        by_queue = {"mesh": devices.meshes, "long": devices.reports}
+        if any(by_queue.get(queue) == "cpu" for queue in self.queues):
+            raise TruemapError(
+                "--device is cuda, but no GPU works here. The log has the cause. Use --device auto to let "
+                "the service run on the CPU."
+            )
 
     def _warm_all(self) -> None:
         started = time.monotonic()
-        threads = []
-        if "mesh" in self.queues:
-            threads.append(_in_background(self._announce_device))
-        # The quick kernels first and in one process, so that the others find them in numba's cache.
-        if "quick" in self.queues:
-            soon_ready = [name for name, method in methods().items() if not method.compiles_slowly]
-            self._retry(lambda: self.by_queue["quick"].call(partial(self._warm_up, soon_ready)))
-        threads += [_in_background(partial(self._warm, queue)) for queue in list(self._warming)]
-        for thread in threads:
-            thread.join()
+        beside = _in_background(self._find_devices_and_warm_meshes)
+        if "quick" in self._warming:  # first, so that the next finds the kernels in numba's cache
+            self._warm("quick")
+        beside.join()
+        if "long" in self._warming:
+            self._warm("long")
         if not self._warming:
             log.info("Ready after %.0f s", time.monotonic() - started)
             self.warm.set()
 
-    def _announce_device(self) -> None:
-        if self._retry(self.device):
-            gpu = self.mesh_device == "cuda"
-            log.info("Meshes are encoded on the %s", "GPU" if gpu else "CPU, since no usable GPU was found")
+    def _find_devices_and_warm_meshes(self) -> None:
+        self._retry(self.find_devices)
+        if "mesh" in self.queues:
+            self._retry(lambda: self.renderers.call_apart(self._warm_ups.meshes))
 
     def _warm(self, queue: Queue) -> None:
-        """In a new process, so that no job waits for a slow method's kernels unless it needs them."""
-        if self._retry(lambda: self.by_queue[queue].renew(partial(self._warm_up, list(methods())))):
+        if self._retry(lambda: self.compute(queue, silent, self._warm_ups.vectors)):
             self._warming.discard(queue)
 
     def _warm_again(self, queue: Queue) -> None:

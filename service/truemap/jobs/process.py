@@ -27,6 +27,8 @@ GRACE_SECONDS = 3.0
 
 # Forking after numba has started its threads kills the child.
 spawn = multiprocessing.get_context("spawn")
+_retiring: Any = None
+"""In a child, the flag that `retire` sets."""
 
 
 class Crashed(TruemapError):
@@ -43,6 +45,11 @@ def by_name(function: str, *args: Any) -> Callable[..., Any]:
     return partial(_call_by_name, function, *args)
 
 
+def retire() -> None:
+    """From work in a compute process: have that process replaced once the work ends."""
+    _retiring.value = 1
+
+
 class Pool:
     """Each process starts when it is first needed, and runs one call at a time."""
 
@@ -57,8 +64,6 @@ class Pool:
         self._idle: queue.LifoQueue[_Process] = queue.LifoQueue()
         for process in self._processes:
             self._idle.put(process)
-        self._successors: queue.SimpleQueue[_Process] = queue.SimpleQueue()
-        self._swapping = threading.Lock()
 
     def call(self, work: Callable[[], T], on_tick: Progress = silent) -> T:
         """Run work that reports no progress. It must pickle, as a `partial` of a module's function does."""
@@ -72,44 +77,22 @@ class Pool:
         finally:
             is_lost = process.is_lost()
             self._idle.put(process)
-            self._swap()
             if is_lost:
                 self._on_loss()
 
-    def renew(self, prepare: Callable[[], object]) -> None:
-        """Prepare a new process, to take the place of the next idle one. No call waits for it."""
-        fresh = self._spare()
-        try:
-            fresh.call(silent, partial(_without_progress, prepare))
-        except TruemapError:
-            fresh.close()
-            raise
-        self._successors.put(fresh)
-        self._swap()
-
     def call_apart(self, work: Callable[[], T]) -> T:
         """Run work in a process of its own, which ends with it."""
-        with closing(self._spare()) as process:
+        process = _Process(*self._settings)
+        self._processes.append(process)
+        if self._closed:
+            raise Closed
+        with closing(process):
             return process.call(silent, partial(_without_progress, work))
 
     def close(self) -> None:
         self._closed = True
         for process in self._processes:
             process.close()
-
-    def _spare(self) -> "_Process":
-        process = _Process(*self._settings)
-        self._processes.append(process)
-        if self._closed:
-            raise Closed
-        return process
-
-    def _swap(self) -> None:
-        with self._swapping, suppress(queue.Empty):
-            if not self._successors.empty():
-                retired = self._idle.get_nowait()
-                self._idle.put(self._successors.get())
-                retired.close()
 
     def _take(self, progress: Progress) -> "_Process":
         while True:
@@ -123,6 +106,7 @@ class _Process:
     def __init__(self, threads: int, niceness: int) -> None:
         self._settings = threads, niceness
         self._cancelled = spawn.RawValue("b", 0)
+        self._retiring = spawn.RawValue("b", 0)
         self._child: Any = None
         self._closed = False
         self._lock = threading.Lock()
@@ -143,6 +127,9 @@ class _Process:
         except (EOFError, ConnectionError):
             self._kill()
             raise (Closed() if self._closed else Crashed(_cause_of(self._child.exitcode))) from None
+        finally:
+            if self._retiring.value:
+                self._kill()
         if kind == "error":
             raise value
         return value
@@ -162,7 +149,9 @@ class _Process:
                 raise Closed
             if self._child is None or not self._child.is_alive():
                 self._pipe, theirs = spawn.Pipe()
-                self._child = spawn.Process(target=_serve, args=(theirs, self._cancelled, *self._settings))
+                self._retiring.value = 0
+                flags = (self._cancelled, self._retiring)
+                self._child = spawn.Process(target=_serve, args=(theirs, *flags, *self._settings))
                 self._child.start()
                 theirs.close()
             return self._pipe
@@ -205,8 +194,10 @@ def _cause_of(exit_code: int | None) -> str:
     return f"The compute process crashed with the exit code {exit_code}."
 
 
-def _serve(pipe: Connection, cancelled: Any, threads: int, niceness: int) -> None:
+def _serve(pipe: Connection, cancelled: Any, retiring: Any, threads: int, niceness: int) -> None:
     """The child's main loop."""
+    global _retiring
+    _retiring = retiring
     logs.configure()
     os.nice(niceness)
     with suppress(OSError):  # when memory runs out, Linux should kill this process rather than the service

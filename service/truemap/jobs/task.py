@@ -66,4 +66,4 @@ class ComputeTask(Task):
 
     def run(self, attempt: Attempt) -> Finished:
         work = partial(self.compute, attempt.store.blobs, attempt.job_id)
-        return nullcontext(Publication(attempt.pool.watch(attempt.progress, work)))
+        return nullcontext(Publication(attempt.compute(attempt.progress, work)))

@@ -1,7 +1,6 @@
 """Views into vectors, with DINOv2 at a pinned revision."""
 
 import hashlib
-import logging
 import os
 from pathlib import Path
 
@@ -17,8 +16,6 @@ from truemap.meshes.inference import Inference, best_device, fastest_dtype
 
 WEIGHTS_FILE = "model.safetensors"
 
-log = logging.getLogger(__name__)
-
 
 class Encoder:
     """The mean over a mesh's views of DINOv2's CLS token, at unit length."""
@@ -26,8 +23,6 @@ class Encoder:
     def __init__(self, model: ModelName) -> None:
         """The weights come from TRUEMAP_MODEL_DIR, or else from Hugging Face and its cache."""
         self.device = best_device()
-        if self.device == "cpu":
-            log.warning("No CUDA device was found, so meshes are encoded on the CPU")
         try:
             self._inference = Inference(_load(model), self.device, fastest_dtype(self.device))
         except torch.OutOfMemoryError as error:

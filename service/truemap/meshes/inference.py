@@ -58,7 +58,18 @@ class Inference:
 
 
 def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    """A card may be available although this build of torch has no kernels for it."""
+    if not torch.cuda.is_available():
+        log.info("torch finds no CUDA device")
+        return "cpu"
+    try:
+        torch.ones(1, device="cuda").item()
+    except torch.OutOfMemoryError:
+        pass  # it works, and loading the encoder says what to do
+    except RuntimeError as error:
+        log.warning("torch cannot use the GPU: %s", error)
+        return "cpu"
+    return "cuda"
 
 
 def fastest_dtype(device: str) -> torch.dtype:

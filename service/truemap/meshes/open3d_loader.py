@@ -10,7 +10,7 @@ def load_open3d() -> Any:
         import open3d
     except (ImportError, OSError) as error:
         raise Unavailable(
-            f"Meshes cannot be embedded, because Open3D does not load ({error}). On Debian or Ubuntu, run: "
+            f"A calibration needs Open3D, which does not load ({error}). On Debian or Ubuntu, run: "
             "sudo apt-get install libegl1 libgl1 libgomp1 libudev1 libusb-1.0-0 libx11-6"
         ) from error
     return open3d

@@ -1,13 +1,12 @@
-"""Eight views of a posed mesh, ray-cast on the CPU with no display or driver."""
-
-from functools import cache
+"""Eight views of a posed mesh, drawn on the CPU with no display or driver."""
 
 import numpy as np
 
-from truemap.contract.arrays import Floats, Pixels
+from truemap.contract.arrays import Floats, Indices, Pixels
 from truemap.contract.errors import InvalidInput
 from truemap.meshes.mesh import Mesh
-from truemap.meshes.open3d_loader import load_open3d
+from truemap.meshes.rasteriser import nearest_faces
+from truemap.space.compiled import kernel
 
 VIEWS = 8
 SIZE = 224
@@ -23,22 +22,62 @@ LIGHT = np.array([0.3, 0.5, 0.8])
 
 def render_views(mesh: Mesh) -> Pixels:
     """(8, 224, 224, 3) RGB views, at azimuths 0 to 315 degrees, of a mesh within the unit sphere."""
-    open3d = load_open3d()
-    scene = open3d.t.geometry.RaycastingScene()
-    scene.add_triangles(mesh.vertices.astype(np.float32, order="C"), mesh.faces.astype(np.uint32, order="C"))
-    hits = scene.cast_rays(open3d.core.Tensor.from_numpy(_rays()))
-    covered = np.isfinite(hits["t_hit"].numpy())
-    if not covered.any():
+    vertices = np.ascontiguousarray(mesh.vertices, np.float64)
+    faces = np.ascontiguousarray(mesh.faces, np.int64)
+    views = np.full((VIEWS, SIZE, SIZE, 3), 255, np.uint8)
+    for view, camera in zip(views, _cameras(), strict=True):
+        seen = nearest_faces(_on_screen(vertices, camera), faces, SIZE)
+        _shade(view, seen, vertices, faces, LIGHT / np.linalg.norm(LIGHT) @ camera)
+    if views.min() == 255:
         # Blank views would make unrelated meshes duplicates of each other.
         raise InvalidInput(
             "The mesh is too thin or scattered to show in any view. Remove parts far from the rest."
         )
-    lights = (LIGHT / np.linalg.norm(LIGHT) @ _cameras()).astype(np.float32)
-    # The absolute value lights both sides of a face, so that winding does not matter.
-    facing = np.abs(hits["primitive_normals"].numpy() @ lights[:, None, :, None])[..., 0]
-    views = np.full((VIEWS, SIZE, SIZE, 3), 255, np.uint8)
-    views[covered] = np.rint(255 * COLOUR * (AMBIENT + (1 - AMBIENT) * facing[covered, None]))
     return views
+
+
+@kernel
+def _on_screen(vertices: Floats, camera: Floats) -> Floats:
+    """(v, 3) each vertex's column, row and reciprocal depth. Pixels have their centres at whole numbers."""
+    focal_length = SIZE / 2 / np.tan(FIELD_OF_VIEW / 2)
+    middle = (SIZE - 1) / 2
+    places = vertices @ camera.T
+    for place in places:
+        nearness = 1 / (DISTANCE - place[2])
+        place[0] = middle + focal_length * nearness * place[0]
+        place[1] = middle - focal_length * nearness * place[1]
+        place[2] = nearness
+    return places
+
+
+@kernel
+def _shade(view: Pixels, seen: Indices, vertices: Floats, faces: Indices, light: Floats) -> None:
+    last_face = -1
+    brightness = 0.0
+    for row in range(SIZE):
+        for column in range(SIZE):
+            face = seen[row, column]
+            if face < 0:
+                continue
+            if face != last_face:
+                brightness = 255 * (AMBIENT + (1 - AMBIENT) * _facing(vertices, faces[face], light))
+                last_face = face
+            for channel in range(3):
+                view[row, column, channel] = int(brightness * COLOUR[channel] + 0.5)
+
+
+@kernel
+def _facing(vertices: Floats, corners: Indices, light: Floats) -> float:
+    """The cosine between a face's normal and the light, for either side: winding does not matter."""
+    a, b, c = vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]
+    along_light = squared_length = 0.0
+    for axis in range(3):
+        u = (axis + 1) % 3
+        v = (axis + 2) % 3
+        normal = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u])
+        along_light += normal * light[axis]
+        squared_length += normal * normal
+    return abs(along_light) / np.sqrt(squared_length + 1e-300)
 
 
 def _cameras() -> Floats:
@@ -50,14 +89,3 @@ def _cameras() -> Floats:
     back = np.column_stack([cos * np.cos(ELEVATION), sin * np.cos(ELEVATION), ones * np.sin(ELEVATION)])
     right = np.column_stack([-sin, cos, 0 * ones])
     return np.stack([right, np.cross(back, right), back], axis=1)
-
-
-@cache
-def _rays() -> Floats:
-    """(8, 224, 224, 6) the origin and direction of the ray through each pixel's centre."""
-    steps = np.tan(FIELD_OF_VIEW / 2) * ((2 * np.arange(SIZE) + 1) / SIZE - 1)
-    right, up = np.meshgrid(steps, -steps)
-    cameras = _cameras()
-    directions = np.stack([right, up, -np.ones_like(up)], axis=-1) @ cameras[:, None]
-    origins = np.broadcast_to(DISTANCE * cameras[:, None, None, 2], directions.shape)
-    return np.concatenate([origins, directions], axis=-1).astype(np.float32)

@@ -9,15 +9,16 @@ import numpy as np
 from truemap.classes.membership import Membership
 from truemap.contract.arrays import Floats
 from truemap.contract.entries import Entry, MethodEntry
-from truemap.contract.layout import Layout
+from truemap.contract.layout import Layout, Run
 from truemap.contract.methods import MethodOptions
-from truemap.contract.progress import Progress, span
+from truemap.contract.progress import Progress
 from truemap.contract.report_results import Drift
 from truemap.contract.sets import Metric
 from truemap.scores.drift import Runs, movement, rms_radius
 from truemap.space.normalization import unit_rows
 from truemap.space.prepared import Prepared
 from truemap.space.principal import principal_axes
+from truemap.space.products import product
 from truemap.space.space import Space
 
 
@@ -48,12 +49,16 @@ class MethodRunner:
         """Run a method, and run it again with other seeds to measure its drift."""
         assert isinstance(entry, MethodEntry) and isinstance(entry, MethodOptions)
         options = entry.fitted(len(self.space))
+        init = getattr(options, "init", None)
+        other_init = "random" if entry.drift_start == "random" else init
+        runs = [Run(options.seed + run, other_init if run else init) for run in range(n_runs)]
         started = time.perf_counter()
-        layout = self._run(options, span(progress, 0, 1 / n_runs))
+        layouts = self._run(options, runs, progress)
+        layout = layouts[0]
         fields = {
             "method": entry.method,
             "params": options.model_dump(exclude={"method", *MethodEntry.model_fields}),
-            "seconds": time.perf_counter() - started,
+            "seconds": (time.perf_counter() - started) / n_runs,
             **layout.details,
         }
         unit = (
@@ -65,24 +70,20 @@ class MethodRunner:
         )
         if n_runs == 1:
             return drawing
+        places = Runs.of([each.coordinates for each in layouts])
+        seeds = [run.seed for run in runs]
+        return self._with_drift(drawing, places, unit, labels, seeds=seeds, start=entry.drift_start)
 
-        layouts = [layout.coordinates]
-        start = {"init": "random"} if entry.drift_start == "random" else {}
-        for run in range(1, n_runs):
-            again = options.model_copy(update={"seed": options.seed + run, **start})
-            layouts.append(self._run(again, span(progress, run / n_runs, (run + 1) / n_runs)).coordinates)
-        seeds = list(range(options.seed, options.seed + n_runs))
-        return self._with_drift(drawing, Runs.of(layouts), unit, labels, seeds=seeds, start=entry.drift_start)
-
-    def _run(self, options: MethodOptions, progress: Progress) -> Layout:
+    def _run(self, options: MethodOptions, runs: list[Run], progress: Progress) -> list[Layout]:
         progress(options.method, 0.0)
         if self._needs_no_method(options):
             points = self.space.points.array
             note = (
                 f"So few distinct vectors ({len(points)}) fit the layout exactly, and are drawn as they are."
             )
-            return Layout(principal_axes(points, options.n_components).project(points), notes=[note])
-        return options.draw(self.space, progress)
+            coordinates = principal_axes(points, options.n_components).project(points)
+            return [Layout(coordinates, notes=[note])] * len(runs)
+        return options.draw(self.space, runs, progress)
 
     def _needs_no_method(self, options: MethodOptions) -> bool:
         """Three points always lie in a plane, and leave an iterative method nothing to do."""
@@ -142,4 +143,4 @@ def from_elsewhere(coordinates: Floats, set_name: str | None, metric: Metric) ->
 def random_projection(prepared: Prepared) -> Floats:
     """The baseline: what two directions show that were chosen without a look at the data."""
     directions = np.random.default_rng(0).standard_normal((prepared.points.dim, 2))
-    return (prepared.points.array @ directions)[prepared.point_of_row]
+    return product(prepared.points.array, directions.T)[prepared.point_of_row]

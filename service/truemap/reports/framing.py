@@ -3,8 +3,11 @@
 import numpy as np
 
 from truemap.contract.arrays import Floats, Mask
-from truemap.space.bulk import is_far
 
+BULK_SHARE = 0.95
+FAR = 6.0
+"""In radii of the bulk. One point so far away leaves the bulk less than a third of a plot's width."""
+SAMPLED_ROWS = 5000
 MAX_ROWS_OFF_FRAME = 9
 MAX_SHARE_OFF_FRAME = 0.002
 """More far rows than both of these are an island, which belongs in the picture."""
@@ -17,5 +20,10 @@ def plane_of(coordinates: Floats) -> Floats:
 
 def is_off_frame(coordinates: Floats) -> Mask:
     """The few rows that lie so far out that they would squeeze the others into a corner."""
-    far = is_far(plane_of(coordinates))
+    plane = coordinates[:, :2]
+    sample = slice(None, None, 1 + len(plane) // SAMPLED_ROWS)
+    offsets = plane - np.median(plane[sample], axis=0)
+    squares = np.einsum("ij,ij->i", offsets, offsets)
+    bulk = np.quantile(squares[sample], BULK_SHARE, method="lower")
+    far = (squares > FAR**2 * bulk) & (bulk > 0)
     return far & (far.sum() <= max(MAX_ROWS_OFF_FRAME, MAX_SHARE_OFF_FRAME * len(far)))

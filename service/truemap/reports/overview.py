@@ -23,7 +23,7 @@ def overview_from_graph(prepared: Prepared, space: Space) -> Overview | None:
 def overview_of(vectors: Floats, metric: Metric) -> Overview:
     rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:MAX_ROWS])
     prepared = prepare(vectors if len(rows) == len(vectors) else vectors[rows], metric)
-    space = Space.of(prepared.points, choose_device(prepared.points.array.size), all_pairs=True)
+    space = Space.of(prepared.points, choose_device(len(prepared.points)), all_pairs=True)
     return _overview(prepared, space.with_full_graph(verdict_k(len(space))), rows)
 
 

@@ -45,7 +45,7 @@ def place(
     """`known` has the vectors that the report was made of."""
     layout = arrays.layout(layout_name)
     prepared = prepare(known, metric)
-    space = Space.of(prepared.points, choose_device(known.size))
+    space = Space.of(prepared.points, choose_device(len(known)))
     if not (k := verdict_k(len(space))):
         raise InvalidInput("The layout has fewer than 3 distinct vectors to place others among.")
     queries = prepared.normalization.apply(unit_rows(new) if metric == "cosine" else new)

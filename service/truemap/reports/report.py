@@ -1,6 +1,7 @@
 """A report: layouts of one set of vectors, with their scores and drift."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -52,7 +53,6 @@ def report(
     labels: Sequence[str | None] | None = None,
     metric: Metric = "euclidean",
     supplied: Mapping[str, Floats] | None = None,
-    device: Device | None = None,
     progress: Progress = silent,
 ) -> Reported:
     """`supplied` has a row for each vector in each layout that is made elsewhere, by its entry's name."""
@@ -64,9 +64,9 @@ def report(
 
     progress("preparing", 0.0)
     prepared = prepare(vectors, metric)
-    original, runner = _scoring_space_and_runner(
-        prepared, options, device or choose_device(vectors.size), span(progress, 0, 0.1)
-    )
+    sha256 = ThreadPoolExecutor(1).submit(prepared.sha256)  # seconds of one core, for a million rows
+    device = choose_device(len(vectors))
+    original, runner = _scoring_space_and_runner(prepared, options, device, span(progress, 0, 0.1))
     drawings = _draw_all(runner, options, labels, metric, supplied or {}, span(progress, 0.1, 0.8))
     layouts = {name: drawing.coordinates for name, drawing in drawings.items()}
     baseline = random_projection(prepared) if options.baseline else None
@@ -99,12 +99,14 @@ def report(
         sweeps=sweeps,
         figures=_figures(list(projections.values()), options),
         provenance=Provenance(
-            data_sha256=prepared.sha256(),
+            data_sha256=sha256.result(),
             set=None,
             revision=None,
             versions=versions(),
+            device=device.name,
             threads=numba.get_num_threads(),
         ),
+        notes=device.notes,
     )
     overview = overview_from_graph(prepared, original) or overview_from_graph(runner.prepared, runner.space)
     pair_rows, pair_distances = _sample_of_pairs(prepared)

@@ -1,14 +1,16 @@
 """The change of coordinates between stored vectors and a prepared space."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
-from numba import prange
+from numba import get_num_threads, prange
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import parallel_kernel
 
 CENTRE_SAMPLE = 64
+ROWS_BATCH_SIZE = 512
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,15 @@ def _moved(rows: Floats, order: Indices, centre: Floats, per_unit: float) -> Flo
 
 def unit_rows(vectors: Floats) -> Floats:
     """The non-zero rows at length 1, in float64, whatever their scale."""
-    rows = vectors.astype(np.float64)
-    # Dividing by the largest entry keeps the squares in range, and makes most multiples of a row equal.
-    rows /= np.maximum(rows.max(axis=1), -rows.min(axis=1))[:, None]
-    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
-    return rows
+    result = np.empty(vectors.shape)
+
+    def fill(start: int) -> None:
+        rows = result[start : start + ROWS_BATCH_SIZE]
+        rows[:] = vectors[start : start + ROWS_BATCH_SIZE]
+        # Dividing by the largest entry keeps the squares in range, and makes most multiples of a row equal.
+        rows /= np.maximum(rows.max(axis=1), -rows.min(axis=1))[:, None]
+        rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None]
+
+    with ThreadPoolExecutor(get_num_threads()) as threads:
+        list(threads.map(fill, range(0, len(vectors), ROWS_BATCH_SIZE)))
+    return result

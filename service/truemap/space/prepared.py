@@ -9,8 +9,9 @@ import numpy as np
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.sets import Metric
 from truemap.space.compiled import kernel
+from truemap.space.merging import leaders
 from truemap.space.normalization import Normalization, unit_rows
-from truemap.space.points import Points, squared_distance
+from truemap.space.points import Points
 
 SCALE_SAMPLE = 64
 NOISE = 1e-4
@@ -38,7 +39,7 @@ class Prepared:
     def denoised(self) -> "Prepared":
         """With points that differ only by rounding noise merged, as layouts want them."""
         points = self.points.array
-        leader = _leaders(points, _projected(points), NOISE * self._scale())
+        leader = leaders(points, NOISE * self._scale())
         kept, point_of_point = np.unique(leader, return_inverse=True)
         if len(kept) == len(points):
             return self
@@ -114,28 +115,3 @@ def _differs_from_previous(rows: Indices, order: Indices) -> Mask:
             column += 1
         differs[place] = column < rows.shape[1]
     return differs
-
-
-def _projected(points: Floats) -> Floats:
-    """The points along two fixed orthonormal directions, which never lengthens a distance."""
-    directions = np.random.default_rng(0).standard_normal((points.shape[1], 2))
-    return points @ np.linalg.qr(directions)[0]
-
-
-@kernel
-def _leaders(points: Floats, projected: Floats, radius: float) -> Indices:
-    """For each point, itself or a point within `radius` that stands for it."""
-    order = np.argsort(projected[:, 0], kind="mergesort")
-    projected = projected[order]
-    leader = np.arange(len(points))
-    for place, i in enumerate(order):
-        if leader[i] != i:
-            continue
-        for later in range(place + 1, len(order)):
-            if projected[later, 0] - projected[place, 0] > radius:
-                break
-            if abs(projected[later, -1] - projected[place, -1]) <= radius:
-                j = order[later]
-                if leader[j] == j and squared_distance(points[i], points[j]) <= radius**2:
-                    leader[j] = i
-    return leader

@@ -1,5 +1,6 @@
 """Principal axes, exact for PCA layouts, and rough ones for starts and filters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.utils.extmath import randomized_svd
 
 from truemap.contract.arrays import Floats
+from truemap.space.products import product
 
 SAMPLED_ROWS = 2000
 
@@ -20,27 +22,40 @@ class PrincipalAxes:
     variance_ratio: Floats
 
     def project(self, points: Floats) -> Floats:
-        return points @ self.basis.T - self.mean @ self.basis.T
+        return product(points.astype(np.float64, copy=False), self.basis) - self.mean @ self.basis.T
 
 
-def principal_axes(points: Floats, count: int) -> PrincipalAxes:
+def principal_axes(points: Floats, count: int, scatter: Callable[[], Floats] | None = None) -> PrincipalAxes:
+    """`scatter` gives `points.T @ points`, where a device can do that sooner."""
     n, dim = points.shape
+    mean = points.mean(axis=0)
     basis = np.zeros((count, dim))
     variance_ratio = np.zeros(count)
     if spanned := min(count, n - 1, dim):
-        pca = PCA(spanned, svd_solver=_exact_solver(n, dim, spanned), random_state=0).fit(points)
-        basis[:spanned] = pca.components_
-        variance_ratio[:spanned] = pca.explained_variance_ratio_
-    return PrincipalAxes(points.mean(axis=0), basis, variance_ratio)
+        if solver := _solver_without_covariance(n, dim, spanned):
+            pca = PCA(spanned, svd_solver=solver, random_state=0).fit(points)
+            basis[:spanned] = pca.components_
+            variance_ratio[:spanned] = pca.explained_variance_ratio_
+        else:
+            centred = (scatter() if scatter else points.T @ points) - n * np.outer(mean, mean)
+            values, vectors = np.linalg.eigh(centred)  # asked for only a few, LAPACK fails where they tie
+            basis[:spanned] = _with_fixed_signs(vectors.T[::-1][:spanned])
+            variance_ratio[:spanned] = np.maximum(values[::-1][:spanned], 0) / np.trace(centred)
+    return PrincipalAxes(mean, basis, variance_ratio)
 
 
-def _exact_solver(n: int, dim: int, count: int) -> str:
-    """The quickest solver that is not approximate; scikit-learn's own choice often is."""
+def _solver_without_covariance(n: int, dim: int, count: int) -> str | None:
+    """One of scikit-learn's exact solvers, where that is quicker. Its own choice is often approximate."""
     if dim <= 128 or (n >= 10 * dim and dim <= 2048):
-        return "covariance_eigh"
+        return None
     if count <= 10 < min(n, dim) // 4:
         return "arpack"
-    return "covariance_eigh" if n >= dim else "full"
+    return None if n >= dim else "full"
+
+
+def _with_fixed_signs(axes: Floats) -> Floats:
+    """As scikit-learn has them: each axis's largest entry is positive."""
+    return axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
 
 
 def leading_axes(rows: Floats, count: int, n_iter: int = 2) -> Floats:
@@ -52,5 +67,4 @@ def leading_axes(rows: Floats, count: int, n_iter: int = 2) -> Floats:
     _, _, axes = randomized_svd(
         sample - sample.mean(axis=0), count, n_iter=n_iter, power_iteration_normalizer="LU", random_state=0
     )
-    axes *= np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]  # as PCA's
-    return np.pad(axes, ((0, count - len(axes)), (0, 0))).astype(np.float32)
+    return np.pad(_with_fixed_signs(axes), ((0, count - len(axes)), (0, 0))).astype(np.float32)

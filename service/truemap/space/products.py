@@ -3,6 +3,8 @@
 BLAS is held to one thread, so that it does not fight the kernels' threads. They share its work instead.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from numba import get_num_threads, prange
 
@@ -28,6 +30,13 @@ def gram(rows: Floats) -> Floats:
     result = np.empty((len(rows), len(rows)), rows.dtype)
     _fill_symmetric(rows, result, np.column_stack(np.triu_indices(-(-len(rows) // TILE))) * TILE)
     return result
+
+
+def scatter(rows: Floats) -> Floats:
+    """`rows.T @ rows`. NumPy's own product is symmetric, and so takes half the time of a kernel's."""
+    with ThreadPoolExecutor(get_num_threads()) as threads:
+        parts = np.array_split(rows, get_num_threads())
+        return np.sum(list(threads.map(lambda part: part.T @ part, parts)), axis=0)
 
 
 @parallel_kernel

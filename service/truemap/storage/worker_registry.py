@@ -5,17 +5,19 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from truemap.contract.service import Devices
 from truemap.storage.database import Database
 from truemap.storage.schema import cluster, workers
 
 NOW = sa.extract("epoch", sa.func.now())
 """The database's clock, since the machines' clocks may differ."""
+SEPARATOR = "\n"
 
 
 class Worker(NamedTuple):
     id: str
     queues: Collection[str]
-    device: str | None
+    devices: Devices
 
 
 class WorkerRegistry:
@@ -24,7 +26,12 @@ class WorkerRegistry:
 
     def renew(self, worker: Worker, seconds: float) -> None:
         """The worker counts as alive for that much longer."""
-        fields = worker._asdict() | {"queues": list(worker.queues), "alive_until": NOW + seconds}
+        fields = {
+            "id": worker.id,
+            "queues": list(worker.queues),
+            "device": SEPARATOR.join(worker.devices),
+            "alive_until": NOW + seconds,
+        }
         with self._database.transaction() as connection:
             if not connection.execute(
                 workers.update().where(workers.c.id == worker.id).values(fields)
@@ -36,8 +43,8 @@ class WorkerRegistry:
             connection.execute(workers.delete().where(workers.c.id == worker_id))
 
     def living(self) -> list[Worker]:
-        query = sa.select(*workers.c[Worker._fields]).where(workers.c.alive_until > NOW)
-        return [Worker(*row) for row in self._database.read(query)]
+        rows = self._database.read(workers.select().where(workers.c.alive_until > NOW))
+        return [Worker(row.id, row.queues, Devices(*(row.device or "cpu").split(SEPARATOR))) for row in rows]
 
     def claim_sweep(self, seconds_between: float) -> bool:
         """True for one caller in each such period, and then the dead are struck off too."""

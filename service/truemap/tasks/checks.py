@@ -105,7 +105,7 @@ class CheckTask(ComputeTask):
             return super().run(attempt)
         deduplication = self._deduplicate_meshes(attempt, span(attempt.progress, 0, MESH_SHARE))
         work = partial(self.compute, attempt.store.blobs, attempt.job_id, deduplication=deduplication)
-        return nullcontext(Publication(attempt.pool.watch(span(attempt.progress, MESH_SHARE, 1), work)))
+        return nullcontext(Publication(attempt.compute(span(attempt.progress, MESH_SHARE, 1), work)))
 
     def compute(
         self, blobs: Blobs, job_id: str, progress: Progress, deduplication: Deduplication | None = None

@@ -76,7 +76,8 @@ def _steps(
             keep_thumbnail(attempt.store, target.source, recipe, views)
         return views
 
-    n_renderers = max(1, pools.renderers.size // 2)  # the encoder needs the other cores
+    # On the CPU, the encoder needs half of the cores.
+    n_renderers = max(1, pools.renderers.size // (1 if pools.devices.meshes == "cuda" else 2))
     threads = ThreadPoolExecutor(n_renderers)
     submissions = ((target, threads.submit(render, target)) for target in targets)
     try:

@@ -57,6 +57,24 @@ def draw_difference(blobs: Blobs, a: str, b: str, tolerance: float) -> bytes:
     return difference_picture(fit, deviation)
 
 
+def warm_up() -> None:
+    """Compile the kernels of the steps above."""
+    from truemap.meshes.mesh import Mesh
+    from truemap.meshes.render import render_views
+    from truemap.shapes.pictures import difference_picture
+    from truemap.shapes.relations import Painted, relate
+    from truemap.shapes.shape import Shape
+    from truemap.shapes.signature import signature
+
+    corners = np.random.default_rng(0).random((4, 3))
+    faces = np.array([[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]])
+    first, second = (Painted(Shape(Mesh(corners**power, faces))) for power in (1, 1.02))
+    render_views(first.shape.mesh.fitted())
+    signature(first)
+    _, deviation, fit = relate(first, second, tolerance=0.0025)
+    difference_picture(fit, deviation)
+
+
 def load_encoder(model: ModelName, progress: Progress) -> str:
     """Returns the device that it runs on."""
     progress("loading the encoder", 0.0)

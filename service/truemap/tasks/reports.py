@@ -136,6 +136,6 @@ def report_needs(rows: Snapshot, options: ReportOptions, supplied: Mapping[str, 
     )
 
     preparing_seconds = n * rows.dim / 2e7
-    scoring_seconds = n_layouts * (n**2 / 1e8 + options.pairs / 1e7)
+    scoring_seconds = n_layouts * (n**2 / 2e8 + options.pairs / 1e7)
     drawing_seconds = sum(n_runs * method.seconds(n, rows.dim) for method, n_runs in runs)
     return Needs(memory, preparing_seconds + scoring_seconds + drawing_seconds)

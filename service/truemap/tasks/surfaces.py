@@ -82,12 +82,12 @@ class Renderers:
 
     def shortlist_by_shape(self, signatures: Signatures, n_known: int) -> list[list[int]]:
         work = by_name("truemap.shapes.shortlist:by_shape", signatures, n_known)
-        return self._attempt.pool.watch(self._next_part(0.01), work)
+        return self._attempt.compute(self._next_part(0.01), work)
 
     def shortlist_by_vector(self, vectors: Floats, n_known: int) -> list[list[int]]:
         assert self._threshold is not None
         work = by_name("truemap.shapes.shortlist:by_vector", vectors, "cosine", self._threshold, n_known)
-        return self._attempt.pool.watch(self._next_part(0.01), work)
+        return self._attempt.compute(self._next_part(0.01), work)
 
     def _next_part(self, share_of_the_rest: float) -> Progress:
         """The number of rounds is not known in advance."""

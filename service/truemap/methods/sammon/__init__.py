@@ -1,17 +1,21 @@
 """The declaration of Sammon's mapping. `descent` computes it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from truemap.contract.layout import Layout
+from truemap.contract.layout import Layout, Run
 from truemap.contract.methods import MethodOptions, descent_seconds
 from truemap.contract.progress import Progress
 from truemap.contract.schema import example
-from truemap.contract.sizes import BLOCK_BYTES, DENSE_POINTS
 
 if TYPE_CHECKING:
     from truemap.space.space import Space
+
+MAX_DENSE_POINTS = 4000
+N_LANDMARKS = 1000
+"""Of a larger set. They give a stress within 2% of what all pairs would."""
 
 
 class SammonOptions(MethodOptions):
@@ -32,13 +36,13 @@ class SammonOptions(MethodOptions):
     tol: float = Field(5e-5, ge=0, le=1)
     """Stop once an iteration lowers the stress by less than this share of it, on average over six."""
 
-    def draw(self, space: "Space", progress: Progress) -> Layout:
+    def draw(self, space: "Space", runs: Sequence[Run], progress: Progress) -> list[Layout]:
         from truemap.methods.sammon.descent import sammon
 
-        return sammon(space, self, progress)
+        return sammon(space, self, runs, progress)
 
     def memory_bytes(self, n: int, dim: int) -> float:
-        return 4 * n**2 if n <= DENSE_POINTS else BLOCK_BYTES
+        return 4 * min(n, MAX_DENSE_POINTS) ** 2
 
     def seconds(self, n: int, dim: int) -> float:
         return descent_seconds(n, self.max_iter)

@@ -5,17 +5,18 @@ drawn one. The steps are those of majorisation with momentum, which needs as few
 L-BFGS does, and less work between them. A step is kept only if it lowers the stress.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from truemap.contract.arrays import Floats
-from truemap.contract.layout import Layout
-from truemap.contract.progress import Progress, silent, span
-from truemap.contract.sizes import DENSE_POINTS
-from truemap.methods.sammon import SammonOptions
+from truemap.contract.arrays import Floats, Indices
+from truemap.contract.layout import Layout, Run
+from truemap.contract.progress import Progress, silent, span, spans
+from truemap.methods.sammon import MAX_DENSE_POINTS, N_LANDMARKS, SammonOptions
 from truemap.methods.starts import start
-from truemap.space.device import SammonLoss
+from truemap.space.device import DeviceArray, SammonLoss
 from truemap.space.points import Points
 from truemap.space.space import Space
 
@@ -23,38 +24,60 @@ FLATTENING_STEPS = 18
 STEP = 1.7
 MOMENTUM = 0.75
 PATIENCE = 6
-LANDMARKS = 4000
-PLACEMENT_BATCH_SIZE = 2000
+PLACEMENT_TOLERANCE = 20
+"""Times `tol`. A point that is placed against fixed landmarks gains little in its last steps."""
 
 
 @dataclass(frozen=True)
 class Descent:
-    axes: Floats
-    """(n_components, n)"""
+    axes: DeviceArray
     stress: list[float]
     """At the start, and after each iteration."""
 
 
-def sammon(space: Space, options: SammonOptions, progress: Progress) -> Layout:
-    points = space.points
-    guess = start(points, options.init, 3, options.seed)
-    guess *= _mean_distance(points) / _mean_distance(Points(guess[:, : options.n_components]))
-    axes = np.ascontiguousarray(guess.T, np.float32)
-    if len(points) <= DENSE_POINTS:
-        descent = _densely(space.device.sammon_loss(space.distances.block()), axes, options, progress)
-        notes = []
-    else:
-        descent = _by_landmarks(space, axes, options, progress)
-        notes = [f"Points were placed against {LANDMARKS:,} landmarks; the stress is that of the landmarks."]
-    details = {
+def sammon(space: Space, options: SammonOptions, runs: Sequence[Run], progress: Progress) -> list[Layout]:
+    """Lay out the landmarks, and place each other point where its stress against them is least."""
+    n = len(space)
+    shuffled = np.random.default_rng(0).permutation(n)
+    landmarks = np.sort(shuffled[: n if n <= MAX_DENSE_POINTS else N_LANDMARKS])
+    others = np.sort(shuffled[len(landmarks) :])
+    share = min(1.0, 3 * len(landmarks) / n)
+    distances = space.distances.block(landmarks, landmarks) if len(others) else space.distances.block()
+    stress = space.device.sammon_loss(distances)
+    descents = [
+        _densely(stress, _guess(space, run, options.n_components, landmarks), options, watch)
+        for run, watch in spans(runs, span(progress, 0, share))
+    ]
+    coordinates = np.empty((len(runs), n, options.n_components))
+    coordinates[:, landmarks] = [space.device.get(each.axes).T for each in descents]
+    step = space.device.batch_entries // len(landmarks)
+    for first in range(0, len(others), step):
+        progress("sammon", share + (1 - share) * first / len(others))
+        rows = others[first : first + step]
+        coordinates[:, rows] = _placed(space, space.distances.block(rows, landmarks), descents, options)
+    note = f"Points were placed against {len(landmarks):,} landmarks; the stress is that of the landmarks."
+    return [
+        Layout(each, _details(descent, options), notes=[note] if len(others) else [])
+        for each, descent in zip(coordinates, descents, strict=True)
+    ]
+
+
+def _guess(space: Space, run: Run, n_components: int, landmarks: Indices) -> DeviceArray:
+    """(3, landmarks)"""
+    guess = start(space.points, run, 3)
+    guess *= _mean_distance(space.points) / _mean_distance(Points(guess[:, :n_components]))
+    return space.device.put(np.ascontiguousarray(guess[landmarks].T, np.float32))
+
+
+def _details(descent: Descent, options: SammonOptions) -> dict[str, Any]:
+    return {
         "stress": descent.stress[-1],
         "stress_by_iteration": descent.stress,
         "stopped": "max_iter" if len(descent.stress) > options.max_iter else "converged",
     }
-    return Layout(descent.axes.T.astype(np.float64), details=details, notes=notes)
 
 
-def _densely(stress: SammonLoss, axes: Floats, options: SammonOptions, progress: Progress) -> Descent:
+def _densely(stress: SammonLoss, axes: DeviceArray, options: SammonOptions, progress: Progress) -> Descent:
     """Lay out points from a (3, n) guess."""
     if options.n_components == 3:
         return _descend(stress, axes, options.max_iter, options.tol, progress)
@@ -64,33 +87,28 @@ def _densely(stress: SammonLoss, axes: Floats, options: SammonOptions, progress:
     return Descent(rest.axes, flat.stress + rest.stress[1:])
 
 
-def _by_landmarks(space: Space, guess: Floats, options: SammonOptions, progress: Progress) -> Descent:
-    """Lay out a sample, then place every other point where its stress against the sample is least."""
-    shuffled = np.random.default_rng(options.seed).permutation(len(space))
-    landmarks = np.sort(shuffled[:LANDMARKS])
-    others = np.sort(shuffled[LANDMARKS:])
-    stress = space.device.sammon_loss(space.distances.block(landmarks, landmarks))
-    core = _densely(stress, guess.take(landmarks, axis=1), options, span(progress, 0, 0.1))
-    axes = np.empty((options.n_components, len(space)), np.float32)
-    axes[:, landmarks] = core.axes
-    for first in range(0, len(others), PLACEMENT_BATCH_SIZE):
-        progress("sammon", 0.1 + 0.9 * first / len(others))
-        rows = others[first : first + PLACEMENT_BATCH_SIZE]
-        distances = space.distances.block(rows, landmarks)
-        on_nearest = core.axes.take(distances.argmin(axis=1), axis=1)
-        stress = space.device.sammon_loss(distances, core.axes)
-        axes[:, rows] = _descend(stress, on_nearest, options.max_iter, options.tol, silent).axes
-    return Descent(axes, core.stress)
+def _placed(
+    space: Space, distances: DeviceArray, of_landmarks: list[Descent], options: SammonOptions
+) -> list[Floats]:
+    """Some points' coordinates in each run, given their distances to the landmarks."""
+    nearest = distances.argmin(1)
+    places = []
+    for landmarks in of_landmarks:
+        stress = space.device.sammon_loss(distances, landmarks.axes)
+        tol = PLACEMENT_TOLERANCE * options.tol
+        descent = _descend(stress, landmarks.axes[:, nearest], options.max_iter, tol, silent)
+        places.append(space.device.get(descent.axes).T)
+    return places
 
 
-def _flatten(stress: SammonLoss, axes: Floats, steps: int, progress: Progress) -> Descent:
+def _flatten(stress: SammonLoss, axes: DeviceArray, steps: int, progress: Progress) -> Descent:
     """Descend in 3-D while pressing the third axis flat, and keep the best 2-D projection.
 
     Groups can pass each other through the spare axis, where in the plane they would lock in a worse minimum.
     """
     best = axes[:2]
     history = [stress(axes[:2])[0]]
-    velocity = np.zeros_like(axes)
+    velocity = 0 * axes
     for step in range(steps):
         progress("sammon", step / steps)
         velocity = MOMENTUM * velocity - STEP * stress.safe_steps * stress(axes)[1]
@@ -102,10 +120,10 @@ def _flatten(stress: SammonLoss, axes: Floats, steps: int, progress: Progress) -
     return Descent(best, history)
 
 
-def _descend(stress: SammonLoss, axes: Floats, max_iter: int, tol: float, progress: Progress) -> Descent:
+def _descend(stress: SammonLoss, axes: DeviceArray, max_iter: int, tol: float, progress: Progress) -> Descent:
     value, gradient = stress(axes)
     history = [value]
-    velocity = np.zeros_like(axes)
+    velocity = 0 * axes
     step = 1.0
     while len(history) <= max_iter:
         progress("sammon", len(history) / (len(history) + 30))
@@ -117,7 +135,7 @@ def _descend(stress: SammonLoss, axes: Floats, max_iter: int, tol: float, progre
             gradient = slope
             step = STEP
         else:  # overshot, so start again from rest with a safe step
-            velocity = np.zeros_like(axes)
+            velocity = 0 * axes
             step = min(1.0, step / 2)
         history.append(min(value, history[-1]))
         if len(history) > PATIENCE and history[-1 - PATIENCE] <= history[-1] * (1 + PATIENCE * tol):

@@ -2,21 +2,18 @@
 
 import numpy as np
 from numba import prange
-from scipy.sparse import csr_array
 
 from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
+from truemap.space.device import WeightedNeighbors
 from truemap.space.graph import NeighborGraph
 
 
-def affinities(graph: NeighborGraph, perplexity: float) -> csr_array:
-    """The symmetric (n, n) matrix P, which sums to 1, over the graph's edges."""
-    n, k = graph.indices.shape
+def affinities(graph: NeighborGraph, perplexity: float) -> WeightedNeighbors:
+    """The weights of the graph's edges. With its transpose added, they are the matrix P, which sums to 1."""
     weights = _gaussians(np.ascontiguousarray(graph.distances), perplexity)
-    weights /= 2 * n
-    starts = np.arange(0, n * k + 1, k, dtype=np.int32)
-    directed = csr_array((weights.ravel(), graph.indices.ravel(), starts), shape=(n, n))
-    return directed + directed.T
+    weights /= 2 * len(weights)
+    return WeightedNeighbors(graph.indices, weights)
 
 
 @parallel_kernel

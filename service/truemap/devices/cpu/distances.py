@@ -1,22 +1,18 @@
-"""The heavy steps on the CPU, in numba."""
+"""Neighbours, ranks and distances on the CPU, a block of products at a time."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress, silent
 from truemap.contract.sizes import DENSE_POINTS
-from truemap.devices import ranks
-from truemap.devices.cells import overlapping_cells
-from truemap.devices.ranks import Block
-from truemap.devices.sammon_stress import Stress
-from truemap.devices.tsne_loss import Divergence
-from truemap.space.device import Distances, SammonLoss, TsneLoss
+from truemap.devices.cpu import ranks
+from truemap.devices.cpu.cells import overlapping_cells
+from truemap.devices.cpu.ranks import Block
 from truemap.space.graph import NeighborGraph
 from truemap.space.points import Points, pair_distances
-from truemap.space.products import BLOCK_ENTRIES, gram, product
+from truemap.space.products import BLOCK_ENTRIES, gram, product, scatter
 
 MIN_BLOCK_ROWS = 128
 QUERY_BATCH_SIZE = 1024
@@ -29,25 +25,11 @@ MIN_CANDIDATES = 10
 NO_AXES = np.empty((0, 0), np.float32)
 
 
-class Cpu:
-    def distances(self, points: Points, all_pairs: bool) -> Distances:
-        is_worth_caching = points.dim > MAX_CHEAP_DIMENSIONS and MIN_BLOCK_ROWS <= len(points) <= DENSE_POINTS
-        return CpuDistances(points, gram(points.float32) if all_pairs and is_worth_caching else None)
-
-    def tsne_loss(self, affinity: csr_array) -> TsneLoss:
-        return Divergence(affinity)
-
-    def sammon_loss(self, distances: Floats, anchors: Floats | None = None) -> SammonLoss:
-        return Stress(distances, anchors)
-
-
-CPU = Cpu()
-
-
 class CpuDistances:
-    def __init__(self, points: Points, all_products: Floats | None = None) -> None:
+    def __init__(self, points: Points, all_pairs: bool) -> None:
+        is_worth_keeping = points.dim > MAX_CHEAP_DIMENSIONS and MIN_BLOCK_ROWS <= len(points) <= DENSE_POINTS
         self._points = points
-        self._all_products = all_products
+        self._all_products = gram(points.float32) if all_pairs and is_worth_keeping else None
         self._all = np.arange(len(points))
         self._is_direct = points.dim <= MAX_DIRECT_DIMENSIONS
         self._axes = np.ascontiguousarray(points.float32.T) if self._is_direct else NO_AXES
@@ -103,6 +85,9 @@ class CpuDistances:
         columns = self._all if columns is None else columns
         products = self._products(rows, columns)
         return ranks.distances(products, rows, columns, self._points.array, self._points.squared_norms)
+
+    def scatter(self) -> Floats:
+        return scatter(self._points.array)
 
     def _nearest(self, rows: Indices, columns: Indices, k: int) -> tuple[Indices, Floats]:
         return ranks.nearest(self._block(rows, columns), np.searchsorted(columns, rows), k)

@@ -17,6 +17,7 @@ LEAF_SIZE = 32
 LOOSEST = 1.4
 LEAVES_PER_TASK = 4
 VECTOR_STRIDE = 32
+MAX_BINS = 4096
 LOW = 0
 HIGH = 3
 CENTRE = 6
@@ -34,75 +35,103 @@ class Repulsion:
     def __init__(self, n: int, angle: float) -> None:
         self._angle = angle
         self._depth = ((n - 1) // LEAF_SIZE).bit_length()
-        self._order = np.arange(n)
+        self._order = np.arange(n, dtype=np.uint32)
         self._tidy_looseness = 0.0
 
-    def __call__(self, axes: Floats) -> tuple[Floats, float]:
-        """With w = 1 / (1 + d^2): each point's sum of w^2 * difference, shaped as `axes`, and w's sum."""
+    def __call__(self, axes: Floats, push: Floats) -> float:
+        """With w = 1 / (1 + d^2): put each point's sum of w^2 * difference in `push`, and return w's sum."""
         places, nodes, looseness = _measure(axes, self._order, self._depth)
         if looseness > LOOSEST * self._tidy_looseness:
             self._order = _split(axes, self._depth)
             places, nodes, self._tidy_looseness = _measure(axes, self._order, self._depth)
-        push, totals = _push(places, nodes, self._order, self._angle**2, True if len(axes) == 3 else None)
-        return push, float(totals.sum())
+        in_3d = True if len(axes) == 3 else None
+        return float(_push(places, nodes, self._order, self._angle**2, push, in_3d).sum())
 
 
 @parallel_kernel
 def _split(axes: Floats, depth: int) -> Indices:
     """The points leaf by leaf, from splitting each node at the median of its longest side."""
     n = axes.shape[1]
-    order = np.arange(n)
+    order = np.arange(n).astype(np.uint32)
     for level in range(depth):
         for task in prange(1 << level):
             node = np.int64(task)
-            start = node * n >> level
-            middle = (2 * node + 1) * n >> level + 1
-            end = (node + 1) * n >> level
-            _halve(axes, order[start:end], middle - start)
+            _sort_along_longest(axes, order[node * n >> level : (node + 1) * n >> level])
     return order
 
 
 @kernel
-def _halve(axes: Floats, members: Indices, middle: int) -> None:
+def _sort_along_longest(axes: Floats, members: Indices) -> None:
+    """Roughly, by counting into bins, which is several times as quick as finding the exact median."""
     longest = -1.0
+    low = 0.0
     values = axes[0]
-    for axis in range(len(axes)):
-        along = axes[axis][members]
-        if along.max() - along.min() > longest:
-            longest = along.max() - along.min()
+    for along in axes:
+        least = most = along[members[0]]
+        for member in members:
+            least = min(least, along[member])
+            most = max(most, along[member])
+        if most - least > longest:
+            longest = most - least
+            low = least
             values = along
-    members[:] = members[np.argpartition(values, middle)]
+    n_bins = min(len(members), MAX_BINS)
+    per_unit = (n_bins - 1) / (longest + 1e-30)
+    bins = np.empty(len(members), np.uint32)
+    starts = np.zeros(n_bins + 1, np.uint32)
+    for place, member in enumerate(members):
+        bins[place] = min(n_bins - 1, int((values[member] - low) * per_unit))
+        starts[bins[place] + 1] += 1
+    for at in range(n_bins):
+        starts[at + 1] += starts[at]
+    for place, member in enumerate(members.copy()):
+        members[starts[bins[place]]] = member
+        starts[bins[place]] += 1
 
 
-@kernel
+@parallel_kernel
 def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats, float]:
     """The (3, n) coordinates in leaf order, a row for each node, and the leaves' size against the root's."""
     n = len(order)
     leaves = 1 << depth
-    places = np.zeros((3, n), axes.dtype)
-    nodes = np.zeros((2 * leaves, SIZE + 1), axes.dtype)
-    for leaf in range(leaves):
-        start = leaf * n >> depth
-        end = (leaf + 1) * n >> depth
-        row = leaves + leaf
-        nodes[row, MASS] = end - start
-        for axis in range(len(axes)):
-            low = high = axes[axis, order[start]]
-            total = 0.0
-            for place in range(start, end):
-                value = places[axis, place] = axes[axis, order[place]]
-                low = min(low, value)
-                high = max(high, value)
-                total = total + value
-            nodes[row, LOW + axis] = low
-            nodes[row, HIGH + axis] = high
-            nodes[row, CENTRE + axis] = total / (end - start)
-            nodes[row, SIZE] += (high - low) ** 2
+    places = np.empty((3, n), axes.dtype)
+    nodes = np.empty((2 * leaves, SIZE + 1), axes.dtype)
+    for leaf in prange(leaves):
+        _measure_leaf(axes, order, np.int64(leaf), depth, places, nodes)
+    return places, nodes, _measure_branches(nodes)
+
+
+@kernel
+def _measure_leaf(axes: Floats, order: Indices, leaf: int, depth: int, places: Floats, nodes: Floats) -> None:
+    start = leaf * len(order) >> depth
+    end = (leaf + 1) * len(order) >> depth
+    node = nodes[(1 << depth) + leaf]
+    node[:] = 0
+    node[MASS] = end - start
+    places[2, start:end] = 0
+    for axis in range(len(axes)):
+        low = high = axes[axis, order[start]]
+        total = 0.0
+        for place in range(start, end):
+            value = places[axis, place] = axes[axis, order[place]]
+            low = min(low, value)
+            high = max(high, value)
+            total = total + value
+        node[LOW + axis] = low
+        node[HIGH + axis] = high
+        node[CENTRE + axis] = total / (end - start)
+        node[SIZE] += (high - low) ** 2
+
+
+@kernel
+def _measure_branches(nodes: Floats) -> float:
+    leaves = len(nodes) // 2
     for row in range(leaves - 1, 0, -1):
         left = nodes[2 * row]
         right = nodes[2 * row + 1]
         nodes[row, MASS] = left[MASS] + right[MASS]
-        for axis in range(len(axes)):
+        nodes[row, SIZE] = 0
+        for axis in range(3):
             low = min(left[LOW + axis], right[LOW + axis])
             high = max(left[HIGH + axis], right[HIGH + axis])
             nodes[row, LOW + axis] = low
@@ -110,17 +139,16 @@ def _measure(axes: Floats, order: Indices, depth: int) -> tuple[Floats, Floats, 
             moment = left[CENTRE + axis] * left[MASS] + right[CENTRE + axis] * right[MASS]
             nodes[row, CENTRE + axis] = moment / nodes[row, MASS]
             nodes[row, SIZE] += (high - low) ** 2
-    return places, nodes, np.sqrt(nodes[leaves:, SIZE]).sum() / np.sqrt(nodes[1, SIZE] + 1e-30)
+    return np.sqrt(nodes[leaves:, SIZE]).sum() / np.sqrt(nodes[1, SIZE] + 1e-30)
 
 
 @parallel_kernel
 def _push(
-    places: Floats, nodes: Floats, order: Indices, squared_angle: float, in_3d: bool | None
-) -> tuple[Floats, Floats]:
+    places: Floats, nodes: Floats, order: Indices, squared_angle: float, push: Floats, in_3d: bool | None
+) -> Floats:
     """`in_3d` is True or None, since numba compiles away a test for None."""
     n = len(order)
     leaves = len(nodes) // 2
-    push = np.empty((2 if in_3d is None else 3, n), places.dtype)
     totals = np.zeros(leaves)
     zero = places.dtype.type(0)
     one = places.dtype.type(1)
@@ -155,7 +183,7 @@ def _push(
                 push[1, order[place]] = push_y
                 if in_3d is not None:
                     push[2, order[place]] = push_z
-    return push, totals
+    return totals
 
 
 @kernel

@@ -25,6 +25,7 @@ class Stress:
 
     def __call__(self, axes: Floats) -> tuple[float, Floats]:
         """The stress and its gradient."""
+        axes = np.ascontiguousarray(axes)
         fixed = axes if self._anchors is None else self._anchors
         stresses, pulls = _row_sums(
             self._distances, axes, fixed[0], fixed[1], fixed[2] if len(fixed) == 3 else None
