@@ -166,6 +166,15 @@ paths:
                   description: Your name for the model that made the vectors. Vectors of different models are never
                     compared.
                   title: Model
+                other_columns:
+                  anyOf:
+                  - additionalProperties:
+                      items: {}
+                      type: array
+                    type: object
+                  - type: 'null'
+                  description: 'More about each row, such as its text or its date: a list for each column.'
+                  title: Other Columns
                 vectors:
                   description: One list of finite numbers for each row, all of one length.
                   items:
@@ -197,7 +206,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -231,6 +240,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -255,7 +282,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
     get:
       tags:
@@ -390,7 +417,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -424,6 +451,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -448,7 +493,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
     get:
       tags:
@@ -936,7 +981,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -970,6 +1015,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -994,7 +1057,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
   /v1/reports:
     post:
@@ -1103,6 +1166,15 @@ paths:
                   description: Your name for the model that made the vectors. Vectors of different models are never
                     compared.
                   title: Model
+                other_columns:
+                  anyOf:
+                  - additionalProperties:
+                      items: {}
+                      type: array
+                    type: object
+                  - type: 'null'
+                  description: 'More about each row, such as its text or its date: a list for each column.'
+                  title: Other Columns
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1227,7 +1299,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -1261,6 +1333,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -1285,7 +1375,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
   /v1/jobs/{job_id}/projections/{name}:
     get:
@@ -1324,6 +1414,18 @@ paths:
           default: npz
           title: Format
         description: The format.
+      - name: show
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Other columns to include. Repeat it, or put commas between them.
+          title: Show
+        description: Other columns to include. Repeat it, or put commas between them.
       responses:
         '200':
           description: The file.
@@ -1631,6 +1733,15 @@ paths:
                   description: Your name for the model that made the vectors. Vectors of different models are never
                     compared.
                   title: Model
+                other_columns:
+                  anyOf:
+                  - additionalProperties:
+                      items: {}
+                      type: array
+                    type: object
+                  - type: 'null'
+                  description: 'More about each row, such as its text or its date: a list for each column.'
+                  title: Other Columns
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1661,7 +1772,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -1695,6 +1806,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -1719,7 +1848,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
   /v1/checks:
     post:
@@ -1829,6 +1958,15 @@ paths:
                   description: Your name for the model that made the vectors. Vectors of different models are never
                     compared.
                   title: Model
+                other_columns:
+                  anyOf:
+                  - additionalProperties:
+                      items: {}
+                      type: array
+                    type: object
+                  - type: 'null'
+                  description: 'More about each row, such as its text or its date: a list for each column.'
+                  title: Other Columns
                 set:
                   anyOf:
                   - maxLength: 128
@@ -1886,14 +2024,18 @@ paths:
                   anyOf:
                   - enum:
                     - keep
+                    - update
                     - drop
                     type: string
                   - type: 'null'
-                  description: 'What a row is that the catalogue has with the same id and content: the very same
-                    item (`keep`), or a
+                  description: 'What a row is that matches the catalogue''s row of the same id: the very same item
+                    (`keep`), or a leak
 
-                    leak (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in
-                    `drop`.'
+                    (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in `drop`.
+                    `update`
+
+                    is as `keep`, and a row with a changed vector also replaces the catalogue''s when survivors
+                    are added.'
                   title: Same Id
                 allow_rerun:
                   default: false
@@ -1941,11 +2083,12 @@ paths:
                   title: Tolerance
                 prefer:
                   default: best
-                  description: 'Which of two matching meshes is kept: the one with colours and then with more faces,
-                    or the first.'
-                  enum:
-                  - best
-                  - first
+                  description: 'Which of two matching rows is kept. `date:max` or `date:min` goes by one of the
+                    other columns. `first`
+
+                    goes by the rows'' order. So does `best`, except that it keeps the mesh with colours or more
+                    faces.'
+                  maxLength: 1024
                   title: Prefer
                   type: string
                 distinct:
@@ -2034,7 +2177,7 @@ paths:
                 file:
                   type: string
                   format: binary
-                  description: An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file.
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
                 metadata:
                   type: string
                   format: binary
@@ -2068,6 +2211,24 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
                 header:
                   anyOf:
                   - type: boolean
@@ -2092,7 +2253,7 @@ paths:
                     pattern: ^[\w-]+$
                     type: string
                   - type: 'null'
-                  description: The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`.
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
   /v1/jobs/{job_id}/pairs/{name}.csv:
     get:
@@ -2137,13 +2298,111 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/excerpts:
+    get:
+      tags:
+      - Checks
+      summary: Read Excerpts
+      description: The other columns of the rows that a check lists first. Without `show`, all of them.
+      operationId: read_excerpts
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: show
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Other columns to include. Repeat it, or put commas between them.
+          title: Show
+        description: Other columns to include. Repeat it, or put commas between them.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Excerpts'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job_id}/kept:
+    get:
+      tags:
+      - Checks
+      summary: Read Kept Rows
+      description: A check's batch without the rows to drop. In CSV and Parquet, the columns keep their names.
+      operationId: read_kept_rows
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          description: The job's id.
+          title: Job Id
+        description: The job's id.
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - npz
+          - csv
+          - parquet
+          type: string
+          description: The format.
+          default: json
+          title: Format
+        description: The format.
+      responses:
+        '200':
+          description: The file.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rows'
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+            text/csv:
+              schema:
+                type: string
+                format: binary
+            application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/sets/{name}/calibrations:
     post:
       tags:
       - Checks
       summary: Calibrate Set
-      description: Measure which cosine finds changed copies of a set's meshes. Checks of vectors then default to
-        it.
+      description: 'Measure which cosine finds labelled duplicates, or changed copies of a set''s meshes.
+
+
+        Checks of vectors against the set then default to it.'
       operationId: calibrate_set
       parameters:
       - name: name
@@ -2201,7 +2460,8 @@ paths:
           application/json:
             schema:
               additionalProperties: false
-              description: How to calibrate a mesh set's threshold.
+              description: 'How to calibrate a set''s threshold: from `pairs` that you have labelled, or else from
+                its meshes.'
               examples:
               - sample: 40
                 seed: 0
@@ -2220,8 +2480,33 @@ paths:
                   minimum: 0
                   title: Seed
                   type: integer
+                pairs:
+                  anyOf:
+                  - items:
+                      maxItems: 3
+                      minItems: 3
+                      prefixItems:
+                      - type: string
+                      - type: string
+                      - type: boolean
+                      type: array
+                    maxItems: 500000
+                    type: array
+                  - type: 'null'
+                  description: For each pair, two ids of the set and whether the rows are duplicates.
+                  title: Pairs
               title: CalibrationRequest
               type: object
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: A table with the columns a, b and duplicate.
   /v1/jobs:
     get:
       tags:
@@ -2397,7 +2682,7 @@ paths:
       tags:
       - Pages
       summary: Read Page
-      description: A report or a check as one HTML file, which opens offline.
+      description: A report or a check as one HTML file, which opens offline. It has only the other columns in `show`.
       operationId: read_page
       parameters:
       - name: job_id
@@ -2408,6 +2693,18 @@ paths:
           description: The job's id.
           title: Job Id
         description: The job's id.
+      - name: show
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+          - type: 'null'
+          description: Other columns to include. Repeat it, or put commas between them.
+          title: Show
+        description: Other columns to include. Repeat it, or put commas between them.
       responses:
         '200':
           description: Successful Response
@@ -2836,6 +3133,19 @@ components:
           title: Undecided
           description: Those of `already_present` that could also be leaks. The request's `same_id` says which they
             are.
+        updates:
+          items:
+            type: string
+          type: array
+          title: Updates
+          description: Rows whose id the catalogue has with another vector. With `same_id=update`, kept ones replace
+            it.
+        other_columns:
+          items:
+            type: string
+          type: array
+          title: Other Columns
+          description: The other columns of the batch and the catalogue. Their values are in the job's `excerpts`.
         label_conflicts:
           type: integer
           title: Label Conflicts
@@ -3047,12 +3357,24 @@ components:
           type: array
           title: Vector
           description: The column of lists, or the dimensions in order.
+        other:
+          items:
+            type: string
+          type: array
+          title: Other
+          description: The other columns that were stored with the rows.
         ignored:
           items:
             type: string
           type: array
           title: Ignored
-          description: The columns that were not read.
+          description: The columns that were not kept.
+        encoding:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Encoding
+          description: For text that is not Unicode, the encoding that it was taken to be in.
       additionalProperties: false
       type: object
       required:
@@ -3064,9 +3386,10 @@ components:
       description: Which of a file's columns were read as what. A long run of columns is written `first:last`.
       examples:
       - id: id
-        ignored:
-        - notes
+        ignored: []
         label: label
+        other:
+        - text
         vector:
         - e0:e767
     CoordinatesEntry:
@@ -3500,6 +3823,33 @@ components:
         - 0.81
         - 0.98
         value: 0.93
+    Excerpts:
+      properties:
+        batch:
+          additionalProperties:
+            additionalProperties:
+              type: string
+            type: object
+          type: object
+          title: Batch
+          description: For rows of the batch.
+        catalogue:
+          additionalProperties:
+            additionalProperties:
+              type: string
+            type: object
+          type: object
+          title: Catalogue
+          description: For rows of the catalogue.
+      additionalProperties: false
+      type: object
+      title: Excerpts
+      description: The other columns of the rows that a check lists first, by id, cut to 300 characters.
+      examples:
+      - batch:
+          a:
+            text: A chair
+        catalogue: {}
     FailedMesh:
       properties:
         id:
@@ -3851,6 +4201,7 @@ components:
           - $ref: '#/components/schemas/Embedding'
           - $ref: '#/components/schemas/Check'
           - $ref: '#/components/schemas/Calibration'
+          - $ref: '#/components/schemas/PairCalibration'
           - $ref: '#/components/schemas/Placement'
           - type: 'null'
           title: Result
@@ -3994,6 +4345,21 @@ components:
           title: Text Length
           description: Characters in an id or a label.
           default: 1024
+        other_columns:
+          type: integer
+          title: Other Columns
+          description: Columns that a set keeps beside its ids, labels and vectors.
+          default: 256
+        other_bytes:
+          type: integer
+          title: Other Bytes
+          description: The size of those columns in one upload.
+          default: 1073741824
+        read_seconds:
+          type: integer
+          title: Read Seconds
+          description: Time to read one file of vectors.
+          default: 300
         files:
           type: integer
           title: Files
@@ -4262,6 +4628,87 @@ components:
         b: b
         distance: 0.14
         similarity: 0.99
+    PairCalibration:
+      properties:
+        recommended:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Recommended
+          description: 'The `min_similarity` that checks against this set now use when they give none. Null if every
+
+            threshold does more harm than good, and then the set keeps the one that it had.'
+        n_duplicates:
+          type: integer
+          title: N Duplicates
+          description: Pairs labelled as duplicates.
+        n_distinct:
+          type: integer
+          title: N Distinct
+          description: Pairs labelled as not.
+        thresholds:
+          items:
+            $ref: '#/components/schemas/PairCalibrationStep'
+          type: array
+          title: Thresholds
+          description: Tightest first. The recommended one is among them.
+      additionalProperties: false
+      type: object
+      required:
+      - recommended
+      - n_duplicates
+      - n_distinct
+      - thresholds
+      title: PairCalibration
+      description: The result of a calibration from labelled pairs.
+      examples:
+      - n_distinct: 60
+        n_duplicates: 40
+        recommended: 0.98
+        thresholds:
+        - min_similarity: 0.98
+          precision:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+          recall:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+    PairCalibrationStep:
+      properties:
+        min_similarity:
+          type: number
+          title: Min Similarity
+          description: The threshold.
+        precision:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the pairs that match that are labelled as duplicates.
+        recall:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of the pairs labelled as duplicates that match.
+      additionalProperties: false
+      type: object
+      required:
+      - min_similarity
+      - precision
+      - recall
+      title: PairCalibrationStep
+      description: What one threshold would do to the labelled pairs.
+      examples:
+      - min_similarity: 0.98
+        precision:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        recall:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
     PairCount:
       properties:
         min_similarity:
@@ -4501,6 +4948,15 @@ components:
           - type: 'null'
           description: Your name for the model that made the vectors. Vectors of different models are never compared.
           title: Model
+        other_columns:
+          anyOf:
+          - additionalProperties:
+              items: {}
+              type: array
+            type: object
+          - type: 'null'
+          description: 'More about each row, such as its text or its date: a list for each column.'
+          title: Other Columns
         set:
           anyOf:
           - maxLength: 128
@@ -5599,6 +6055,15 @@ components:
           - type: 'null'
           description: Your name for the model that made the vectors. Vectors of different models are never compared.
           title: Model
+        other_columns:
+          anyOf:
+          - additionalProperties:
+              items: {}
+              type: array
+            type: object
+          - type: 'null'
+          description: 'More about each row, such as its text or its date: a list for each column.'
+          title: Other Columns
         vectors:
           description: One list of finite numbers for each row, all of one length.
           items:
@@ -5879,6 +6344,15 @@ components:
           - type: 'null'
           description: Your name for the model that made the vectors. Vectors of different models are never compared.
           title: Model
+        other_columns:
+          anyOf:
+          - additionalProperties:
+              items: {}
+              type: array
+            type: object
+          - type: 'null'
+          description: 'More about each row, such as its text or its date: a list for each column.'
+          title: Other Columns
         set:
           anyOf:
           - maxLength: 128
@@ -6247,6 +6721,12 @@ components:
           - type: 'null'
           title: Model
           description: The model that made its vectors, if one was named.
+        other_columns:
+          items:
+            type: string
+          type: array
+          title: Other Columns
+          description: The names of the other columns that rows have been stored with.
         calibrated_similarity:
           anyOf:
           - type: number
@@ -6369,6 +6849,12 @@ components:
           - type: 'null'
           title: Model
           description: The model that made its vectors, if one was named.
+        other_columns:
+          items:
+            type: string
+          type: array
+          title: Other Columns
+          description: The names of the other columns that rows have been stored with.
         calibrated_similarity:
           anyOf:
           - type: number
@@ -6761,6 +7247,15 @@ components:
           - type: 'null'
           description: Your name for the model that made the vectors. Vectors of different models are never compared.
           title: Model
+        other_columns:
+          anyOf:
+          - additionalProperties:
+              items: {}
+              type: array
+            type: object
+          - type: 'null'
+          description: 'More about each row, such as its text or its date: a list for each column.'
+          title: Other Columns
         set:
           anyOf:
           - maxLength: 128
@@ -7084,6 +7579,15 @@ components:
           - type: 'null'
           description: Your name for the model that made the vectors. Vectors of different models are never compared.
           title: Model
+        other_columns:
+          anyOf:
+          - additionalProperties:
+              items: {}
+              type: array
+            type: object
+          - type: 'null'
+          description: 'More about each row, such as its text or its date: a list for each column.'
+          title: Other Columns
         set:
           anyOf:
           - maxLength: 128

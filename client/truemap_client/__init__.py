@@ -1,8 +1,9 @@
 """The Python client for a truemap service."""
 
+from truemap_client.calibrations import Calibration, PairCalibration
 from truemap_client.client import Client
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
-from truemap_client.findings import Calibration, Check
+from truemap_client.findings import Check
 from truemap_client.points import Placement, Point
 from truemap_client.reports import Projection, Report
 from truemap_client.results import Embedding, Job, Rows, Scores, SetInfo
@@ -13,6 +14,7 @@ __all__ = [
     "Client",
     "Embedding",
     "Job",
+    "PairCalibration",
     "Placement",
     "Point",
     "Projection",

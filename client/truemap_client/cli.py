@@ -1,28 +1,31 @@
 """The `truemap` command."""
 
 import argparse
+import os
 import signal
 import sys
 import traceback
 
+from truemap_client import local
 from truemap_client.client import Client
-from truemap_client.commands import calibrate, check, embed, report, study
+from truemap_client.commands import calibrate, check, embed, jobs, report, sets, study
+from truemap_client.commands.console import COMMON
 from truemap_client.errors import TruemapError
-from truemap_client.sets import DEFAULT_URL
 from truemap_client.text import printable
+from truemap_client.wording import with_flags
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments, argparse.Namespace(url=None, json=False))
+    options = _parser().parse_args(arguments, argparse.Namespace(url=None, local=None, json=False))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a stopped pipeline also cleans up
     try:
-        with Client(options.url) as client:
-            return options.run(client, options)
+        with _connect(options) as client:
+            return options.command.run(client, options)
     except (TruemapError, OSError) as error:
-        print(f"truemap: {printable(str(error))}", file=sys.stderr)
+        print(f"truemap: {printable(with_flags(str(error)))}", file=sys.stderr)
         return COULD_NOT_RUN
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -31,20 +34,31 @@ def main(arguments: list[str] | None = None) -> int:
         return COULD_NOT_RUN
 
 
+def _connect(options: argparse.Namespace) -> Client:
+    """A stored set is never looked for in a new, empty service, where a check would find no leaks."""
+    if options.local and options.url:
+        raise TruemapError("Give --url or --local, not both.")
+    if options.local:
+        return Client.local(options.local)
+    client = Client(options.url)
+    if options.url or os.environ.get("TRUEMAP_URL") or not options.command.has_only_files(options):
+        return client
+    if client.is_connected() or not local.is_installed():
+        return client
+    client.close()
+    return Client.local()
+
+
 def _parser() -> argparse.ArgumentParser:
-    # Without defaults of their own, these can stand before the command or after it.
-    common = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
-    common.add_argument("--url", help=f"the service (default: TRUEMAP_URL, or else {DEFAULT_URL})")
-    common.add_argument("--json", action="store_true", help="print the result as JSON")
     parser = argparse.ArgumentParser(
         prog="truemap",
         description="Project embeddings, and measure how far each plot can be trusted.",
-        parents=[common],
+        parents=[COMMON],
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (report, embed, check, calibrate, study):
+    for command in (report, embed, check, calibrate, sets, jobs, study):
         name = command.__name__.rpartition(".")[2]
-        own = commands.add_parser(name, help=command.__doc__, description=command.__doc__, parents=[common])
-        own.set_defaults(run=command.run)
+        own = commands.add_parser(name, help=command.__doc__, description=command.__doc__, parents=[COMMON])
+        own.set_defaults(command=command)
         command.add_arguments(own)
     return parser

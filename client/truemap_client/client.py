@@ -1,7 +1,8 @@
 """The client."""
 
+import os
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -10,16 +11,19 @@ import numpy as np
 
 from truemap_client import uploads
 from truemap_client.bars import progress_bar
-from truemap_client.errors import ServiceError, TruemapError
-from truemap_client.findings import Calibration, Check
+from truemap_client.calibrations import Calibration, PairCalibration
+from truemap_client.errors import TruemapError
+from truemap_client.findings import Check
+from truemap_client.frames import is_frame
 from truemap_client.mesh_files import Meshes, by_real_file, common_folder, mesh_files
 from truemap_client.paths import api_path, set_path
 from truemap_client.points import Placement, Point
 from truemap_client.reports import Projection, Report
 from truemap_client.results import Embedding, Job, SetInfo, parsed
 from truemap_client.sets import SetsClient
-from truemap_client.staging import is_meshes, staged_copy, staged_meshes
-from truemap_client.uploads import SET_MARK, Source, Texts, texts
+from truemap_client.staging import Staging, is_meshes
+from truemap_client.text import some
+from truemap_client.uploads import SET_MARK, Source, Texts, set_named, texts
 
 
 class Client(SetsClient):
@@ -75,17 +79,18 @@ class Client(SetsClient):
         self,
         source: Source | Meshes,
         *,
-        against: str | None = None,
+        against: Source | None = None,
         ids: Texts = None,
         labels: Texts = None,
         projection: str | Mapping[str, Any] | None = None,
         copy: Source | None = None,
         **options: Any,
     ) -> Check:
-        """Check vectors, a stored set, or meshes for duplicates, and for leaks from the set `against`.
+        """Check vectors, a stored set, or meshes for duplicates, and for leaks from `against`.
 
-        Meshes are files, folders and archives, and need no threshold. `projection` is a plot to audit, and
-        `copy` a reduced copy of the vectors. `options` are the other fields of `POST /v1/checks`, such as
+        Meshes are files, folders and archives, and need no threshold. `against` is a stored set, vectors, or
+        a folder. `projection` is a plot to audit, and `copy` a reduced copy of the vectors, which may be
+        another column of the source. `options` are the other fields of `POST /v1/checks`, such as
         `min_similarity` and `require`.
         """
         ids = texts(ids)
@@ -94,25 +99,40 @@ class Client(SetsClient):
             raise TruemapError("A check audits one thing. Give a projection or a copy, not both.")
         self._refuse_ambiguous(source, folders_too=True)
         self._refuse_ambiguous(copy)
+        may_be_new = options.get("create_against", False)
+        catalogue = self.stored_catalogue(against, may_be_new)
+        is_staged = against is not None and catalogue is None
         files: dict[str, list[Path]] = {}
+        notes = []
         with ExitStack() as stack:
+            staging = stack.enter_context(Staging(self, source, options))
             if is_meshes(self, cast(Source, source)):
                 found = mesh_files(cast(Meshes, source), self.info()["mesh_suffixes"], qualify=True)
                 files = by_real_file(found)
                 sent = {name: paths[0] for name, paths in files.items()}
                 options["folder"] = common_folder(sent)
-                may_be_new = options.get("create_against", False)
-                vector_options = [
-                    options.get(name) for name in ("min_similarity", "max_distance", "reduction")
-                ]
+                vector_options = map(options.get, ("min_similarity", "max_distance", "reduction"))
                 encode = any(each is not None for each in (entry, copy, *vector_options))
-                source = stack.enter_context(staged_meshes(self, sent, against, may_be_new, encode))
-            source = cast(Source, source)
+                if is_staged:
+                    known = staging.mesh_catalogue(Path(cast(str, against)), sent, encode)
+                    catalogue = known.set
+                    notes = some([f"Not compared with {each.id}: {each.detail}" for each in known.failed])
+                source = staging.meshes(sent, catalogue, may_be_new, encode)
+                staging = stack.enter_context(Staging(self, source, options))
+            elif is_staged:
+                catalogue = staging.catalogue(cast(Source, against))
             if copy is not None:
-                copy_set = stack.enter_context(staged_copy(self, copy, source, ids, **options))
-                entry = {"name": "copy", "set": copy_set}
-            fields = {"against": against, "ids": ids, "labels": texts(labels), "projection": entry, **options}
-            return replace(parsed(Check, self._run("/v1/checks", source, fields)), files=files)
+                entry = {"name": "copy", "set": staging.copy(copy, ids)}
+            fields = {"against": catalogue, "ids": ids, "labels": texts(labels), "projection": entry}
+            result = self._run("/v1/checks", cast(Source, source), fields | options)
+        if result.get("other_columns"):
+            result["excerpts"] = self._connection.json("GET", api_path("jobs", result["job"], "excerpts"))
+        return replace(parsed(Check, result), files=files, notes=result["notes"] + notes)
+
+    def kept(self, job: str, file_format: str = "parquet") -> bytes:
+        """A check's batch without the rows to drop, as a "parquet", "csv", "npz" or "json" file."""
+        params = {"format": file_format}
+        return self._connection.request("GET", api_path("jobs", job, "kept"), params=params).content
 
     def add_survivors(self, catalogue: str, check: Check) -> SetInfo:
         """Add the rows that a check kept, all at once. It is refused if the catalogue has changed since."""
@@ -138,6 +158,23 @@ class Client(SetsClient):
                 Calibration, self._connection.run_job(set_path(name, "calibrations"), watch, json=fields)
             )
 
+    def calibrate_by_pairs(self, source: Source, pairs: Any, **options: Any) -> PairCalibration:
+        """Measure precision and recall on labelled pairs. Checks against a stored set default to the best.
+
+        `pairs` is a file, a table or a list. Each of its rows has two ids, and whether they are duplicates.
+        `options` say how to read a source that is not a stored set.
+        """
+        self._refuse_ambiguous(source)
+        with Staging(self, source, options) as staging:
+            path = set_path(staging.source(texts(options.get("ids"))).name, "calibrations")
+            if isinstance(pairs, str | os.PathLike) or is_frame(pairs):
+                result = self._run(path, Path(pairs) if isinstance(pairs, str) else pairs, {})
+            else:
+                body = uploads.to_json({"pairs": list(pairs)})
+                with progress_bar(self.progress) as watch:
+                    result = self._connection.run_job(path, watch, content=body)
+        return replace(parsed(PairCalibration, result), set=set_named(source))
+
     def figure(self, job: str, name: str, file_format: str = "png", *, color: str | None = None) -> bytes:
         """One of a report's figures: layouts, scores, focus, drift, distances or stress.
 
@@ -146,13 +183,14 @@ class Client(SetsClient):
         path = api_path("jobs", job, "figures", f"{name}.{file_format}")
         return self._connection.request("GET", path, params=uploads.given({"color": color})).content
 
-    def page(self, job: str) -> bytes:
-        """A report or a check as one HTML file, which opens offline."""
-        return self._connection.request("GET", api_path("jobs", job, "report.html")).content
+    def page(self, job: str, *, show: str | Sequence[str] = ()) -> bytes:
+        """A report or a check as one HTML file, which opens offline. Of the other columns, it has `show`."""
+        params = {"show": show}
+        return self._connection.request("GET", api_path("jobs", job, "report.html"), params=params).content
 
-    def layout(self, job: str, name: str) -> dict[str, Any]:
-        """A layout's ids, labels, coordinates and per-point scores, as arrays."""
-        return self._arrays(api_path("jobs", job, "projections", name))
+    def layout(self, job: str, name: str, *, show: str | Sequence[str] = ()) -> dict[str, Any]:
+        """A layout's ids, labels, coordinates, per-point scores and columns to `show`, as arrays."""
+        return self._arrays(api_path("jobs", job, "projections", name), show=show)
 
     def pairs(self, job: str) -> dict[str, Any]:
         """A sample of pairs with their original and drawn distances, as arrays."""
@@ -186,20 +224,27 @@ class Client(SetsClient):
                     result["ids"] = arrays["ids"].tolist()
                     if result["classes"]:
                         result["labels"] = [label or None for label in arrays["labels"].tolist()]
+        for projection in result["projections"]:
+            projection |= {"ids": result["ids"], "labels": result["labels"]}
         return parsed(Report, result)
+
+    def stored_catalogue(self, against: Source | None, may_be_new: bool = False) -> str | None:
+        """The set that `against` names, if any. It wins over a folder, since it is often named after one."""
+        if not isinstance(against, str) or "/" in against or against in (".", ".."):
+            return None
+        is_a_place = set_named(against) is None or (Path(against).is_dir() and not may_be_new)
+        return None if is_a_place and not self.has_set(against) else against.removeprefix(SET_MARK)
 
     def _refuse_ambiguous(self, source: object, folders_too: bool = False) -> None:
         """Text that is a set's name, and also a path that would do as the source."""
         if not isinstance(source, str) or "/" in source or source in ("", ".", ".."):
             return
-        if Path(source).is_file() or (folders_too and Path(source).is_dir()):
-            with suppress(ServiceError):  # there is no such set
-                self.describe(source)
-                kind = "folder" if Path(source).is_dir() else "file"
-                raise TruemapError(
-                    f"{source!r} is ambiguous: it is a {kind} here, and a stored set. "
-                    f"Write ./{source} for the {kind}, or {SET_MARK}{source} for the set."
-                )
+        kind = "folder" if Path(source).is_dir() else "file"
+        if (Path(source).is_file() or (folders_too and kind == "folder")) and self.has_set(source):
+            raise TruemapError(
+                f"{source!r} is ambiguous: it is a {kind} here, and a stored set. "
+                f"Write ./{source} for the {kind}, or {SET_MARK}{source} for the set."
+            )
 
     def _run(self, path: str, source: Source, fields: dict[str, Any]) -> dict[str, Any]:
         with uploads.body(source, fields) as content, progress_bar(self.progress) as watch:

@@ -13,12 +13,14 @@ import httpx
 
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
 from truemap_client.results import Job, parsed
+from truemap_client.wording import with_arguments
 
 RETRIED_STATUSES = (429, 502, 503, 504)
 POLL_SECONDS = 1
 RETRIES_WHILE_WAITING = 20
 """About a minute and a half of them, which sees a job through a restart of the service."""
 MAX_PAUSE = 60
+PROBE_SECONDS = 3
 
 Watcher = Callable[[str, float], None]
 
@@ -51,6 +53,15 @@ class Connection:
     def close(self) -> None:
         self._http.close()
 
+    def finds_a_service(self) -> bool:
+        """Another program may have the port, and must not be sent anyone's vectors."""
+        try:
+            response = self._http.get("/v1/methods", timeout=PROBE_SECONDS)
+        except httpx.TransportError:
+            return False
+        wants_a_key = response.status_code == 401 and _is_a_problem(response)
+        return wants_a_key or (response.is_success and b'"sweepable"' in response.content)
+
     def request(
         self, method: str, path: str, *, wait: int = 0, retries: int | None = None, **content: Any
     ) -> httpx.Response:
@@ -65,7 +76,8 @@ class Connection:
                 cause = str(error) or type(error).__name__
                 failure: TruemapError = Unreachable(
                     f"No answer from a truemap service at {self._shown_url()} ({cause}). "
-                    "Start one with truemap-service, or set --url or TRUEMAP_URL."
+                    "Start one with truemap-service, or set --url or TRUEMAP_URL. "
+                    "To use a data folder without one, give --local DIR, or call Client.local(DIR)."
                 )
                 continue
             deleted_by_earlier_attempt = attempt and method == "DELETE" and response.status_code == 404
@@ -108,14 +120,14 @@ class Connection:
                 self.request("POST", f"/v1/jobs/{job.id}/cancel", retries=0)
             raise
         if job.error:
-            raise ServiceError(job.error["status"], job.error["detail"])
+            raise ServiceError(job.error["status"], with_arguments(job.error["detail"]))
         if job.result is None:
             raise TruemapError(f"The job {job.id} was {job.status}.")
         return {"job": job.id, **job.result}
 
     def _refusal(self, response: httpx.Response) -> ServiceError:
-        if response.headers.get("content-type", "").startswith("application/problem+json"):
-            return ServiceError(response.status_code, response.json()["detail"])
+        if _is_a_problem(response):
+            return ServiceError(response.status_code, with_arguments(response.json()["detail"]))
         answer = f"{response.status_code} {response.reason_phrase}"
         return ServiceError(
             response.status_code, f"{self._shown_url()} answered {answer}, but not as truemap does."
@@ -123,6 +135,10 @@ class Connection:
 
     def _shown_url(self) -> str:
         return str(self._http.base_url.copy_with(userinfo=b""))
+
+
+def _is_a_problem(response: httpx.Response) -> bool:
+    return response.headers.get("content-type", "").startswith("application/problem+json")
 
 
 def _is_this_machine(host: str) -> bool:

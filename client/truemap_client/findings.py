@@ -1,17 +1,19 @@
-"""The results of checks and calibrations as typed objects. The service's `/docs` describe every field."""
+"""The results of checks as typed objects. The service's `/docs` describe every field."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from truemap_client.errors import TruemapError
+from truemap_client.excerpts import Excerpts
+from truemap_client.frames import Tabular
 from truemap_client.lists import OwnNames
 from truemap_client.reports import Projection
 from truemap_client.results import ColumnsRead, FailedMesh, Interval
-from truemap_client.text import html_table, number, printable, table
+from truemap_client.text import LINES_SHOWN, html_table, number, printable, some
 
 Verdict = Literal["pass", "fail", "inconclusive"]
-LINES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,7 @@ class Reduction(Agreement):
 
 
 @dataclass(frozen=True, repr=False)
-class Check:
+class Check(Tabular):
     """Printing a check gives a short summary. It is true only if it passed."""
 
     job: str
@@ -179,6 +181,9 @@ class Check:
     id_prefix: str = ""
     rerun: bool = False
     undecided: list[str] = field(default_factory=list)
+    updates: list[str] = field(default_factory=list)
+    other_columns: list[str] = field(default_factory=list)
+    excerpts: Excerpts = field(default_factory=Excerpts)
     label_conflicts: int = 0
     comparable: bool = True
     files: dict[str, list[Path]] = field(default_factory=dict)
@@ -200,13 +205,22 @@ class Check:
         names = OwnNames(self.id_prefix, self.files)
         if self.undecided:
             raise TruemapError(
-                f"There is no list yet. The catalogue has {len(self.undecided)} of these rows with the same "
-                f"id and content: {', '.join(_some(names.of(self.undecided)))}. If they are the very same "
-                "items, give --same-id keep (same_id='keep'). If they are leaks, give --same-id drop."
+                f"There is no list yet. {len(self.undecided)} of these rows match the catalogue's row of the "
+                f"same id: {', '.join(some(names.of(self.undecided)))}. If they are the very same items, "
+                "give same_id='keep', or same_id='update' for new versions. If they are leaks, give "
+                "same_id='drop'."
             )
         return names
 
+    def showing(self, columns: Collection[str]) -> "Check":
+        """This check, with the excerpts of only these columns."""
+        return replace(self, excerpts=self.excerpts.only(columns))
+
     def __repr__(self) -> str:
+        return self.showing(self.excerpts.wordiest()).summary()
+
+    def summary(self) -> str:
+        """With every column of the excerpts. Printing shows only the one with the most words."""
         lines = [self._title()]
         lines += [f"  {rule.verdict:<12} {rule.measure}: {rule.detail}" for rule in self.rules]
         if self.audit:
@@ -218,13 +232,8 @@ class Check:
                 lines.append(f"At its best it has {self.audit.best}")
         if self.reduction:
             lines.append(f"A PCA needs {self.reduction.dimensions} dimensions, for {self.reduction}")
-        lines += _some(
-            [
-                f"Drop {each.id}: {each.reason} of {each.matched} ({self._closeness(each)})"
-                for each in self.drop
-            ]
-        )
-        lines += _some(
+        lines += self._drop_lines()
+        lines += some(
             [
                 f"Review {each.a} and {each.b}{' of the catalogue' * each.in_catalogue} "
                 f"({each.measurements()})"
@@ -233,17 +242,25 @@ class Check:
         )
         if self.label_conflicts:
             lines.append(f"{self.label_conflicts} of the rows to drop have another label than their match:")
-        lines += _some(
+        lines += some(
             [
                 f"  {each.id} is {each.label!r}, but {each.matched} is {each.matched_label!r}"
                 for each in self.drop
                 if each.has_label_conflict
             ]
         )
-        lines += _some(
-            [f"Undecided {each}: the catalogue has this id and content" for each in self.undecided]
+        updates = set(self.updates)
+        lines += some(
+            [
+                f"Undecided {each}: the catalogue has this id and content"
+                for each in self.undecided
+                if each not in updates
+            ]
         )
-        lines += _some([f"Failed {each.id}: {each.detail}" for each in self.failed])
+        lines += some(
+            [f"Update {each}: the catalogue has this id with another vector" for each in self.updates]
+        )
+        lines += some([f"Failed {each.id}: {each.detail}" for each in self.failed])
         for title, matches in (("Duplicate", self.duplicates), ("Leak", self.leaks)):
             if matches and matches.by_threshold and matches.by_threshold[-1].n_pairs:
                 counted = (f"{each.n_pairs} at {str(each).split()[1]}" for each in matches.by_threshold)
@@ -252,6 +269,7 @@ class Check:
                 lines.append(
                     f"Nearest to being a {title.lower()}: {pair.a} and {pair.b} ({self._closeness(pair)})"
                 )
+                lines += self.excerpts.side_by_side(pair.a, pair.b, matches is self.leaks)
         if self.columns:
             lines.append(str(self.columns))
         return "\n".join(
@@ -261,6 +279,34 @@ class Check:
     def _repr_html_(self) -> str:
         rows = [[rule.measure, rule.verdict, rule.detail] for rule in self.rules]
         return html_table(self._title(), ["Rule", "Outcome", "Why"], rows)
+
+    def _columns(self) -> dict[str, Any]:
+        """A row for each of the batch's, with the user's own id. Those to drop come last."""
+        statuses = dict.fromkeys(self.keep, "keep") | dict.fromkeys(self.already_present, "already_present")
+        statuses |= dict.fromkeys(self.undecided, "undecided")
+        statuses |= {each.id: "failed" for each in self.failed} | {each.id: each.reason for each in self.drop}
+        dropped = {each.id: each for each in self.drop}
+        return {
+            "id": [row_id.removeprefix(self.id_prefix) for row_id in statuses],
+            "keep": [row_id not in dropped for row_id in statuses],
+            "status": list(statuses.values()),
+            **{
+                name: [getattr(dropped.get(row_id), name, None) for row_id in statuses]
+                for name in ("matched", "similarity", "distance")
+            },
+        }
+
+    def _drop_lines(self) -> list[str]:
+        """Leaks come first, so that many duplicates cannot hide them."""
+        lines = []
+        for reason in ("leak", "duplicate"):
+            dropped = [each for each in self.drop if each.reason == reason]
+            for each in dropped[:LINES_SHOWN]:
+                lines.append(f"Drop {each.id}: {reason} of {each.matched} ({self._closeness(each)})")
+                lines += self.excerpts.side_by_side(each.id, each.matched, reason == "leak")
+            if len(dropped) > LINES_SHOWN:
+                lines.append(f"... and {len(dropped) - LINES_SHOWN} more")
+        return lines
 
     def _title(self) -> str:
         counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
@@ -278,54 +324,3 @@ class Check:
         return (
             f"similarity {number(pair.similarity, 4)}" if by_similarity else f"distance {pair.distance:.4g}"
         )
-
-
-@dataclass(frozen=True)
-class CalibrationStep:
-    min_similarity: float
-    recall: dict[str, Estimate]
-    merged_pairs: int
-    merged_share: float
-
-
-@dataclass(frozen=True, repr=False)
-class Calibration:
-    job: str
-    recommended: float
-    sample: int
-    thresholds: list[CalibrationStep]
-    failed: list[FailedMesh]
-
-    def __repr__(self) -> str:
-        lines = [
-            f"Recall of changed copies of {self.sample} meshes, with 95% intervals:",
-            "",
-            table(*self._table()),
-            "",
-        ]
-        lines += _some([printable(f"Failed {each.id}: {each.detail}") for each in self.failed])
-        return "\n".join(
-            [
-                *lines,
-                f"Recommended, and now the default for vectors checked against the set: {self.recommended:g}",
-            ]
-        )
-
-    def _repr_html_(self) -> str:
-        return html_table(f"Recall of changed copies. Recommended: {self.recommended:g}", *self._table())
-
-    def _table(self) -> tuple[list[str], list[list[str]]]:
-        header = ["Similarity", *self.thresholds[0].recall, "Pairs merged"]
-        rows = [
-            [f"{step.min_similarity:g}", *map(str, step.recall.values()), str(step.merged_pairs)]
-            for step in self.thresholds
-        ]
-        return header, rows
-
-
-def _some(lines: list[str]) -> list[str]:
-    return (
-        lines
-        if len(lines) <= LINES_SHOWN
-        else [*lines[:LINES_SHOWN], f"... and {len(lines) - LINES_SHOWN} more"]
-    )

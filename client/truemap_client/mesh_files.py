@@ -72,8 +72,11 @@ def meshes_in(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
 
 
 def is_mesh(path: str, suffixes: Collection[str]) -> bool:
-    hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.removeprefix("./").split("/"))
-    return path.lower().endswith(tuple(suffixes)) and not hidden
+    return path.lower().endswith(tuple(suffixes)) and not is_hidden(path)
+
+
+def is_hidden(path: str) -> bool:
+    return any(part.startswith(".") or part == "__MACOSX" for part in path.removeprefix("./").split("/"))
 
 
 def in_batches(files: Mapping[str, Path]) -> Iterator[dict[str, Path]]:

@@ -1,12 +1,12 @@
 """Single points of a layout, known and new. The service's `/docs` describe every field."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Any
 
+from truemap_client.frames import Tabular, axes_of, columns_of
 from truemap_client.reports import PointScore
 from truemap_client.results import Floats
-from truemap_client.text import html_table, number
-
-ROWS_SHOWN = 20
+from truemap_client.text import LINES_SHOWN, html_table, number, printable, table
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Neighbor:
     drawn_rank: int
 
 
-@dataclass(frozen=True)
-class Point(PointScore):
+@dataclass(frozen=True, repr=False)
+class Point(PointScore, Tabular):
     label: str | None
     coordinates: Floats
     k: int
@@ -27,26 +27,50 @@ class Point(PointScore):
     false: list[Neighbor]
     missed: list[Neighbor]
 
+    def __repr__(self) -> str:
+        return f"{printable(self._title())}\n\n{table(*self._table())}"
+
     def _repr_html_(self) -> str:
+        return html_table(self._title(), *self._table())
+
+    def _title(self) -> str:
+        return f"The neighbours of {self.id}"
+
+    def _table(self) -> tuple[list[str], list[list[str]]]:
         rows = [
-            [each.id, each.label or "", kind, str(each.rank), str(each.drawn_rank)]
+            [each.id, each.label or "", self._kind_of(each), str(each.rank), str(each.drawn_rank)]
             for each in self.true + self.false
-            for kind in ["missed" if each in self.missed else "false" if each in self.false else "true"]
         ]
-        return html_table(f"The neighbours of {self.id}", ["Id", "Label", "Kind", "Rank", "Drawn rank"], rows)
+        return ["Id", "Label", "Kind", "Rank", "Drawn rank"], rows
+
+    def _columns(self) -> dict[str, Any]:
+        """A row for each true or false neighbour."""
+        return columns_of([vars(each) | {"kind": self._kind_of(each)} for each in self.true + self.false])
+
+    def _kind_of(self, neighbor: Neighbor) -> str:
+        return "missed" if neighbor in self.missed else "false" if neighbor in self.false else "true"
 
 
-@dataclass(frozen=True)
-class Placement:
+@dataclass(frozen=True, repr=False)
+class Placement(Tabular):
     job: str
-    ids: list[str] = field(repr=False)
+    ids: list[str]
     coordinates: Floats
     fit: Floats
     neighbor_recall: Floats
     novelty: Floats
-    nearest: list[str] = field(repr=False)
+    nearest: list[str]
+
+    def __repr__(self) -> str:
+        return f"{self._title()}\n\n{table(*self._table())}"
 
     def _repr_html_(self) -> str:
+        return html_table(self._title(), *self._table())
+
+    def _title(self) -> str:
+        return f"{min(LINES_SHOWN, len(self.ids))} of {len(self.ids)} placed vectors"
+
+    def _table(self) -> tuple[list[str], list[list[str]]]:
         rows = [
             [
                 row_id,
@@ -54,8 +78,11 @@ class Placement:
                 number(self.fit[row], 2),
                 self.nearest[row],
             ]
-            for row, row_id in enumerate(self.ids[:ROWS_SHOWN])
+            for row, row_id in enumerate(self.ids[:LINES_SHOWN])
         ]
-        return html_table(
-            f"{len(rows)} of {len(self.ids)} placed vectors", ["Id", "Place", "Fit", "Nearest"], rows
-        )
+        return ["Id", "Place", "Fit", "Nearest"], rows
+
+    def _columns(self) -> dict[str, Any]:
+        """A row for each placed vector."""
+        measures = {name: getattr(self, name) for name in ("fit", "neighbor_recall", "novelty", "nearest")}
+        return {"id": self.ids, **axes_of(self.coordinates), **measures}

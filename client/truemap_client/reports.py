@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from truemap_client.errors import TruemapError
+from truemap_client.frames import Tabular, axes_of, columns_of
 from truemap_client.results import ColumnsRead, Floats, Scores
 from truemap_client.text import html_table, number, printable, table
 
@@ -137,8 +139,8 @@ class Sweep:
     agreement: list[LayoutPair]
 
 
-@dataclass(frozen=True)
-class Projection:
+@dataclass(frozen=True, repr=False)
+class Projection(Tabular):
     job: str
     name: str
     method: str
@@ -158,6 +160,25 @@ class Projection:
     notes: list[str]
     groups: Groups | None = None
     off_frame: list[str] = field(default_factory=list)
+    ids: list[str] | None = field(default=None, metadata={"json": False})
+    labels: list[str | None] | None = field(default=None, metadata={"json": False})
+    """The report's, whose JSON has them once for all layouts."""
+
+    def __repr__(self) -> str:
+        answers = (
+            f"  {USES.get(use, use)}: {each.answer}. {each.reason}" for use, each in self.verdicts.items()
+        )
+        return "\n".join(map(printable, [f"{self.name} (job {self.job})", *answers, *self.notes]))
+
+    def _columns(self) -> dict[str, Any]:
+        """A row for each of the source's, in its order."""
+        if self.coordinates is None or self.ids is None:
+            raise TruemapError("This result has no coordinates. Fetch them with client.layout(job, name).")
+        return {
+            "id": self.ids,
+            **({"label": self.labels} if self.labels else {}),
+            **axes_of(self.coordinates),
+        }
 
     def _repr_html_(self) -> str:
         rows = [
@@ -167,7 +188,7 @@ class Projection:
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Tabular):
     """`report["tsne"]` is a layout by name, and printing a report gives its scores and verdicts."""
 
     job: str
@@ -226,6 +247,19 @@ class Report:
 
         rows = [[each.name, *(cell(each, use) for use in self.best)] for each in self.projections]
         return ["Layout", *(USES.get(use, use) for use in self.best)], rows
+
+    def _columns(self) -> dict[str, Any]:
+        """A row for each layout. A score of neighbourhoods has a column for each k, as `continuity_10`."""
+        records = []
+        for layout in self.projections:
+            record: dict[str, Any] = {"name": layout.name, "method": layout.method}
+            for name, value in vars(layout.scores).items():
+                if f"{name}_interval" in vars(layout.scores):
+                    is_by_k = isinstance(value, dict)
+                    record |= {f"{name}_{k}": value[k] for k in value} if is_by_k else {name: value}
+            record["seed_drift"] = layout.drift.relative if layout.drift else None
+            records.append(record | {use: verdict.answer for use, verdict in layout.verdicts.items()})
+        return columns_of(records)
 
     def _title(self) -> str:
         return f"{self.n} x {self.dim} vectors, {self.n_distinct} distinct, {self.metric} (job {self.job})"

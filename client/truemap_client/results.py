@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truemap_client.errors import TruemapError
-from truemap_client.text import printable
+from truemap_client.frames import Tabular
+from truemap_client.text import printable, some
 
 T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
@@ -43,17 +44,19 @@ class ColumnsRead:
     label: str | None
     vector: list[str]
     ignored: list[str]
+    other: list[str] = field(default_factory=list)
+    encoding: str | None = None
 
     def __str__(self) -> str:
         roles = {
             "ids": self.id,
             "labels": self.label,
             "vectors": ", ".join(self.vector),
-            "unused": ", ".join(self.ignored),
+            "kept with the rows": ", ".join(some(self.other)),
+            "unused": ", ".join(some(self.ignored)),
         }
-        return printable(
-            "Columns: " + "; ".join(f"{names} ({role})" for role, names in roles.items() if names)
-        )
+        line = "Columns: " + "; ".join(f"{names} ({role})" for role, names in roles.items() if names)
+        return printable(f"{line}. The text was taken for {self.encoding}." if self.encoding else line)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class SetInfo:
     calibrated_similarity: float | None
     failed: list[FailedMesh]
     model: str | None = None
+    other_columns: list[str] = field(default_factory=list)
     added: int = 0
     unchanged: int = 0
     replaced: int = 0
@@ -76,14 +80,24 @@ class SetInfo:
     columns: ColumnsRead | None = None
 
 
-@dataclass(frozen=True)
-class Rows:
+@dataclass(frozen=True, repr=False)
+class Rows(Tabular):
     vectors: Floats
-    ids: list[str] = field(repr=False)
-    labels: list[str | None] | None = field(repr=False)
+    ids: list[str]
+    labels: list[str | None] | None
     metric: str
     recipe: dict[str, Any] | None
     model: str | None = None
+    other_columns: dict[str, list[Any]] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        beside = ["ids", *(["labels"] if self.labels else []), *self.other_columns]
+        n, dim = self.vectors.shape
+        return printable(f"{n} x {dim} vectors, {self.metric}, with {', '.join(some(beside))}")
+
+    def _columns(self) -> dict[str, Any]:
+        labels = {"label": self.labels} if self.labels else {}
+        return {"id": self.ids, **labels, **self.other_columns, "vector": list(self.vectors)}
 
 
 @dataclass(frozen=True)
@@ -104,6 +118,7 @@ class Job:
     progress: dict[str, Any]
     error: dict[str, Any] | None
     result: dict[str, Any] | None = field(repr=False)
+    created_at: str = ""
 
     @property
     def active(self) -> bool:

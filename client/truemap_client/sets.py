@@ -3,7 +3,8 @@
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -16,13 +17,15 @@ import numpy as np
 from truemap_client import uploads
 from truemap_client.bars import part_of, progress_bar
 from truemap_client.connection import Connection
-from truemap_client.errors import TruemapError
+from truemap_client.errors import ServiceError, TruemapError, Unreachable
+from truemap_client.local import LocalService
 from truemap_client.mesh_files import Meshes, in_batches, mesh_files
 from truemap_client.paths import api_path, set_path
 from truemap_client.results import Embedding, Rows, SetInfo, parsed
 from truemap_client.uploads import Texts, Vectors, texts
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+EXPORT_FORMATS = ("parquet", "csv", "npz", "json")
 
 
 class SetsClient:
@@ -42,6 +45,25 @@ class SetsClient:
             url or os.environ.get("TRUEMAP_URL") or DEFAULT_URL, timeout, retries, transport, api_key
         )
         self.progress = progress
+        self._stop_service: Callable[[], str | None] = lambda: None
+
+    @classmethod
+    def local(cls, data_dir: str | os.PathLike[str] | None = None, **options: Any) -> Self:
+        """A client with a service of its own, which stops when the client is closed or Python ends.
+
+        Sets and jobs are kept in `data_dir`, or else deleted then. `options` are those of `Client`.
+        """
+        service = LocalService(data_dir)
+        client = cls(service.url, api_key=service.api_key, **options)
+        client._stop_service = weakref.finalize(client, service.stop)
+        with ExitStack() as on_failure:
+            on_failure.enter_context(client)
+            try:
+                client._connection.request("GET", "/healthz", retries=0)
+            except Unreachable:
+                raise TruemapError(f"The local service did not start. {client._stop_service()}") from None
+            on_failure.pop_all()
+        return client
 
     def __enter__(self) -> Self:
         return self
@@ -51,6 +73,11 @@ class SetsClient:
 
     def close(self) -> None:
         self._connection.close()
+        self._stop_service()
+
+    def is_connected(self) -> bool:
+        """Whether a truemap service answers at the URL."""
+        return self._connection.finds_a_service()
 
     def info(self) -> dict[str, Any]:
         """The service's versions, device and limits."""
@@ -155,13 +182,29 @@ class SetsClient:
     def describe(self, name: str) -> SetInfo:
         return parsed(SetInfo, self._connection.json("GET", set_path(name)))
 
+    def has_set(self, name: str) -> bool:
+        try:
+            self.describe(name)
+        except ServiceError as error:
+            if error.status in (404, 422):  # the second is for what cannot be a set's name
+                return False
+            raise
+        return True
+
+    def export(self, name: str, file_format: str = "parquet") -> bytes:
+        """A set as a "parquet", "csv", "npz" or "json" file."""
+        params = {"format": file_format}
+        return self._connection.request("GET", set_path(name, "vectors"), params=params).content
+
     def rows(self, name: str) -> Rows:
         """A set's rows, exactly as they were sent."""
         arrays = self._arrays(set_path(name, "vectors"))
         labels = [label or None for label in arrays["labels"].tolist()] if "labels" in arrays else None
         recipe = json.loads(str(arrays["recipe"])) if "recipe" in arrays else None
         model = str(arrays["model"]) if "model" in arrays else None
-        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, str(arrays["metric"]), recipe, model)
+        other = json.loads(arrays["other_columns"].item()) if "other_columns" in arrays else {}
+        metric = str(arrays["metric"])
+        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, metric, recipe, model, other)
 
     def delete_rows(self, name: str, ids: Iterable[str]) -> SetInfo:
         deleted = 0
@@ -190,10 +233,9 @@ class SetsClient:
         with uploads.body(Path(vectors) if isinstance(vectors, str) else vectors, fields) as content:
             return parsed(SetInfo, self._connection.json(method, path, **content))
 
-    def _arrays(self, path: str) -> dict[str, Any]:
-        with np.load(
-            io.BytesIO(self._connection.request("GET", path, params={"format": "npz"}).content)
-        ) as file:
+    def _arrays(self, path: str, **query: Any) -> dict[str, Any]:
+        response = self._connection.request("GET", path, params={"format": "npz", **query})
+        with np.load(io.BytesIO(response.content)) as file:
             return dict(file)
 
     def _pages(self, kind: str) -> Iterator[dict[str, Any]]:
@@ -201,3 +243,13 @@ class SetsClient:
         while page["next_cursor"] is not None:
             page = self._connection.json("GET", api_path(kind), params={"cursor": page["next_cursor"]})
             yield from page[kind]
+
+
+def format_of(path: Path) -> str:
+    """The format of export that a file's name asks for."""
+    file_format = path.suffix.lower().removeprefix(".")
+    if file_format not in EXPORT_FORMATS:
+        raise TruemapError(
+            f"Rows cannot be saved as {path}. End the name with .parquet, .csv, .npz or .json."
+        )
+    return file_format

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+LINES_SHOWN = 10
+
 
 def number(value: float | None, digits: int = 3) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
@@ -11,6 +13,12 @@ def number(value: float | None, digits: int = 3) -> str:
 def printable(text: str) -> str:
     """Users' text on one line, with nothing in it that a terminal would obey."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def some(lines: list[str]) -> list[str]:
+    """The first few, and how many more there are."""
+    n_more = len(lines) - LINES_SHOWN
+    return lines if n_more <= 0 else [*lines[:LINES_SHOWN], f"... and {n_more} more"]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,18 +13,27 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from truemap_client.errors import TruemapError
+from truemap_client.frames import as_file, is_frame
 
 Vectors = ArrayLike | os.PathLike[str]
-"""An array or anything like one, or the path of a file of vectors."""
+"""An array or anything like one, a table of pandas, polars or Arrow, or the path of a file of vectors."""
 Source = Vectors | str
 """Vectors, or the name of a stored set."""
 Texts = Iterable[Any] | None
-VECTOR_SUFFIXES = (".npy", ".npz", ".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
-FILE_OPTIONS = ("id_column", "label_column", "vector_columns", "header", "delimiter", "encoding", "metadata")
+VECTOR_SUFFIX = re.compile(
+    r"\.(np[yz]|safetensors|[ct]sv|vec|jsonl?|ndjson|parquet|arrow|feather|xlsx?|ods)(\.(gz|bz2|zst))?$",
+    re.IGNORECASE,
+)
+COLUMN_OPTIONS = ("id_column", "label_column", "vector_columns", "keep_columns")
+FILE_OPTIONS = (*COLUMN_OPTIONS, "sheet", "header", "delimiter", "encoding", "metadata")
 PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding", "model", "folder")
 SET_MARK = "set:"
 """Before a name, it says that a stored set is meant. No set's name has a colon."""
 BATCH_BYTES = 64 * 2**20
+
+
+def has_vector_suffix(name: str) -> bool:
+    return bool(VECTOR_SUFFIX.search(name))
 
 
 def set_named(source: Source) -> str | None:
@@ -32,7 +42,7 @@ def set_named(source: Source) -> str | None:
         return None
     if source.startswith(SET_MARK):
         return source.removeprefix(SET_MARK)
-    is_file = Path(source).is_file() or "/" in source or source.lower().endswith(VECTOR_SUFFIXES)
+    is_file = Path(source).is_file() or "/" in source or has_vector_suffix(source)
     return None if is_file else source
 
 
@@ -62,7 +72,10 @@ def texts(values: Texts) -> list[Any] | None:
     if values is None:
         return None
     if isinstance(values, str | bytes):
-        raise TruemapError(f"Give a list of ids or labels, not the one text {values!r}.")
+        raise TruemapError(
+            f"Give a list of ids or labels, not the one text {values!r}. "
+            "To take them from a column, name it as id_column or label_column."
+        )
     return [_text(value) for value in (values.tolist() if hasattr(values, "tolist") else values)]
 
 
@@ -93,8 +106,8 @@ def as_array(vectors: Any) -> np.ndarray[Any, Any]:
 
 
 def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[Vectors, Mapping[str, Any]]]:
-    """Vectors and their columns in pieces. A file, or an array that the service will refuse, goes whole."""
-    array = None if isinstance(vectors, str | os.PathLike) else as_array(vectors)
+    """Vectors and their columns in pieces. A file, a table or a faulty array goes whole."""
+    array = None if isinstance(vectors, str | os.PathLike) or is_frame(vectors) else as_array(vectors)
     columns = given(columns)
     if (
         array is None
@@ -115,6 +128,8 @@ def row_batches(vectors: Vectors, columns: Mapping[str, Any]) -> Iterator[tuple[
 def _vector_file(vectors: Vectors) -> IO[bytes]:
     if isinstance(vectors, str | os.PathLike):
         return _opened(vectors)
+    if is_frame(vectors):
+        return as_file(vectors)
     file = io.BytesIO()
     try:
         np.save(file, as_array(vectors), allow_pickle=False)

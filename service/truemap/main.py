@@ -5,11 +5,20 @@ Each compute process imports this module again as it spawns, so the server's imp
 
 import os
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from socket import socket
+
+    from truemap.jobs.pools import ProcessPools
+    from truemap.settings import Settings
 
 
 def main() -> None:
     from pydantic import ValidationError
 
+    from truemap.jobs.pools import ProcessPools, WarmUps
+    from truemap.jobs.process import by_name
     from truemap.settings import Settings
 
     try:
@@ -17,7 +26,14 @@ def main() -> None:
     except ValidationError as error:  # its own text would echo the keys
         faults = ([*fault["loc"][:1], fault["msg"].removeprefix("Value error, ")] for fault in error.errors())
         sys.exit("\n".join(": ".join(map(str, ["truemap-service", *fault])) for fault in faults))
-    if settings.model_dir:  # for the compute processes
+    set_environment(settings)
+    warm_ups = WarmUps(by_name("truemap.tasks.warmup:warm_up"), by_name("truemap.tasks.mesh_steps:warm_up"))
+    run(settings, ProcessPools(settings.threads, settings.served_queues, warm_ups, settings.device != "cpu"))
+
+
+def set_environment(settings: "Settings") -> None:
+    """For the compute processes."""
+    if settings.model_dir:
         os.environ["TRUEMAP_MODEL_DIR"] = str(settings.model_dir.resolve())
     if settings.device == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -27,12 +43,14 @@ def main() -> None:
     # Python would report, in plain text among our lines, numba's locks in each process that we end.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
 
+
+def run(settings: "Settings", pools: "ProcessPools", listener: "socket | None" = None) -> None:
     from truemap import logs
     from truemap.api.server import serve
     from truemap.contract.errors import TruemapError
 
     logs.configure()
     try:
-        serve(settings)
+        serve(settings, pools, listener)
     except (TruemapError, OSError) as error:
         sys.exit(f"truemap-service: {error}")

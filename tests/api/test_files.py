@@ -37,13 +37,21 @@ def put(http, name, path):
 )
 def test_the_shared_tables_hold_one_set(http, name, shared, file, columns):
     change = put(http, name, shared / "hazards/tables" / file).json()
-    assert change["columns"] == dict(zip(("id", "label", "vector", "ignored"), columns, strict=True))
+    assert change["columns"] == dict(zip(("id", "label", "vector", "ignored"), columns, strict=True)) | {
+        "other": []
+    }
     assert stored(http, name) == (VECTORS, IDS, LABELS)
 
 
 def test_the_shared_table_without_a_header(http, name, shared):
     change = put(http, name, shared / "hazards/tables/no-header.tsv").json()
-    assert change["columns"] == {"id": None, "label": None, "vector": ["0", "1", "2"], "ignored": []}
+    assert change["columns"] == {
+        "id": None,
+        "label": None,
+        "vector": ["0", "1", "2"],
+        "other": [],
+        "ignored": [],
+    }
     assert stored(http, name) == (VECTORS, list("012345"), None)
 
 
@@ -89,7 +97,7 @@ def test_a_copy_takes_ids_only_if_it_has_none(http, name):
         ({"files": {"file": RENAMED}, "data": {"header": "perhaps"}}, "'header'"),
         ({"files": {"file": RENAMED}, "data": {"encoding": "zlib"}}, "no text encoding named 'zlib'"),
         ({"files": {"file": RENAMED}, "data": {"metadata": "labels.tsv"}}, "-F metadata=@"),
-        ({"files": {"file": b'{"vectors": [[1]], "lables": ["a"]}'}}, "'lables' is not a field"),
+        ({"json": {"vectors": [[1]], "lables": ["a"]}}, "'lables' is not a field"),
         ({"json": {"vectors": [[1]]}, "params": {"id_column": "sku"}}, "multipart part 'file'"),
         ({"json": {"vectors": [[1]], "columns": {"id": "sku"}}}, "'columns'"),
     ],

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from truemap.contract.sets import FileOptions
-from truemap.tables.reading import NamedFile, read_vector_file
+from truemap.tables.raw import NamedFile
+from truemap.tables.reading import read_vector_file
 from truemap.tables.validation import upload_of
 
 # The set that each of the shared tables holds.
@@ -21,10 +22,10 @@ CSV = "id,label,e0,e1,e2\n" + "".join(
 
 def read(data, name="file", metadata=None, **options):
     def named(name, data):
-        return NamedFile(name, io.BytesIO(data.encode() if isinstance(data, str) else data))
+        return NamedFile(name, pa.py_buffer(data.encode() if isinstance(data, str) else data))
 
     beside = metadata and named("metadata.tsv", metadata)
-    return upload_of(**read_vector_file(named(name, data), FileOptions(**options), beside))
+    return upload_of(**read_vector_file(FileOptions(**options), named(name, data), beside))
 
 
 def rows(upload):

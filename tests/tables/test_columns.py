@@ -13,7 +13,9 @@ def table(header, *cells):
     [
         (table("ID,class,a,b"), {}, ("ID", "class", ["a", "b"], [])),
         (table("sku,c,e0,e1"), {"id_column": "SKU", "label_column": "c"}, ("sku", "c", ["e0", "e1"], [])),
-        (table("sku,c,e0,e1"), {"vector_columns": "e0:"}, (None, None, ["e0", "e1"], ["sku", "c"])),
+        (table("sku,c,e0,e1"), {"vector_columns": "e0:"}, ("sku", None, ["e0", "e1"], ["c"])),
+        (table("sku,label,e0,e1"), {}, ("sku", "label", ["e0", "e1"], [])),
+        (table("id,cluster,e0,e1"), {}, ("id", None, ["e0", "e1"], ["cluster"])),
         (table("sku,2024,a,b"), {"id_column": "sku", "label_column": 2024}, ("sku", "2024", ["a", "b"], [])),
         (table("id,label,a,b"), {"vector_columns": "b,a"}, ("id", "label", ["b", "a"], [])),
         (table("id,c,a,b"), {"label_column": False}, ("id", None, ["c", "a", "b"], [])),
@@ -26,11 +28,11 @@ def table(header, *cells):
         (table("x,y,embedding", '1,2,"[1, 2]"'), {}, (None, None, ["embedding"], ["x", "y"])),
         (table("", "0.5," * 9 + "1.5"), {}, (None, None, ["0:9"], [])),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_the_reply_says_how_the_columns_were_read(text, options, expected):
     columns = read(text, **options).columns
-    assert (columns.id, columns.label, columns.vector, columns.ignored) == expected
+    assert (columns.id, columns.label, columns.vector, columns.other + columns.ignored) == expected
 
 
 def test_the_dimensions_are_in_the_order_of_their_names():
@@ -40,17 +42,13 @@ def test_the_dimensions_are_in_the_order_of_their_names():
 @pytest.mark.parametrize(
     ("text", "column"),
     [
-        (table("sku,label,e0,e1"), "sku"),
-        (table("id,cluster,e0,e1"), "cluster"),
-        (table("id,cluster,x,y"), "cluster"),
         (table("id,cluster,height,width"), "cluster"),
-        (table("id,score,e0,e1", "a,0.25,0.5,1.5"), "score"),
         (table(""), "0"),
         (table("", "0.5,1.5,1.0e+00", "2.5,3.5,0.0e+00"), "2"),
         (table("", "7,0,255", "2,128,0"), "0"),
         ('{"n": 7, "a": 0.5, "b": 1.5}', "n"),
     ],
-    ids=range(9),
+    ids=range(5),
 )
 def test_a_numeric_id_or_label_is_never_taken_for_a_dimension(text, column):
     with pytest.raises(InvalidInput, match=rf"column '{column}'.*id_column or label_column"):
@@ -63,12 +61,13 @@ def test_a_numeric_id_or_label_is_never_taken_for_a_dimension(text, column):
         (table("id,label,a,b"), {"id_column": "sku"}, r"no column 'sku'. The columns are \['id', 'label'"),
         (table("id,label,a,b"), {"vector_columns": ["id", "a"]}, "not the id or the label"),
         (table("id,label,a,b"), {"vector_columns": "b:a"}, "one column or more"),
-        (table("image,text", '"[1, 2]","[3, 4]"'), {}, "could be 'image' or other columns"),
-        (table("box,e0,e1", '"[1, 2]",3,4'), {}, "could be 'box' or other columns"),
+        (table("image,text", '"[1, 2]","[3, 4]"'), {}, "vector_columns='image' or vector_columns='text'"),
+        (table("id,cluster,x,y"), {}, "vector_columns='x,y' or vector_columns='cluster,x,y'"),
+        (table("box,e0,e1", '"[1, 2]",3,4'), {}, "vector_columns='box' or vector_columns='e0,e1'"),
         (table("box,e0,e1", '"[1, 2]",3,4'), {"vector_columns": "box:e1"}, "give it alone"),
-        ('{"score": 0.5, "vector": ["1.5", "2"]}', {}, "'vector' must have a list of numbers"),
+        ('{"score": 0.5, "vector": ["1.5", "2"]}', {}, "'vector' may hold the vectors"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_unclear_choice_is_refused(text, options, message):
     with pytest.raises(InvalidInput, match=message):

@@ -1,15 +1,18 @@
+import bz2
 import csv
+import gzip
 import io
 import re
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tables.files import CSV, IDS, LABELS, VECTORS, read, rows
 from truemap.contract.errors import InvalidInput
-from truemap.tables import delimited
+from truemap.tables.formats import delimited
 
 HEADER, *LINES = CSV.splitlines()
 SEMICOLONS = CSV.replace(",", ";").replace(".", ",")
@@ -28,6 +31,10 @@ SAME_SET = {
     "a byte-order mark and Windows line ends": "\ufeff" + CSV.replace("\n", "\r\n"),
     "old Mac line ends": CSV.replace("\n", "\r"),
     "Excel's Unicode text": CSV.replace(",", "\t").encode("utf-16"),
+    "Excel's plain CSV": CSV.encode("cp1252"),
+    "gzip": gzip.compress(CSV.encode()),
+    "bzip2, at its quickest": bz2.compress(CSV.encode("utf-16"), 1),
+    "zstd": pa.compress(CSV.encode(), "zstd", asbytes=True),
     "decimal commas": SEMICOLONS,
     "decimal commas in quotes": re.sub(r"(-?\d)\.(\d+)", r'"\1,\2"', CSV),
     "spaces": CSV.replace(",", " "),
@@ -56,10 +63,22 @@ def test_a_table_as_people_save_it_is_the_same_set(case):
     assert rows(read(SAME_SET[case])) == (VECTORS, IDS, LABELS)
 
 
-def test_another_encoding_is_named_and_never_guessed():
-    with pytest.raises(InvalidInput, match="encoding=cp1252"):
-        read(CSV.encode("cp1252"))
-    assert read(CSV.encode("cp1252"), encoding="cp1252").table.ids == IDS
+@given(
+    st.lists(st.text("aÉéëßµ€™—°±", min_size=1, max_size=4), min_size=1, max_size=4, unique=True),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]),
+)
+def test_unicode_and_cp1252_need_no_option(words, encoding):
+    ids = [f"{word}.é" for word in words]  # which no cp1252 text shares with UTF-8
+    upload = read(lines(*(f"{row_id}\t0.5\t1.5" for row_id in ids)).encode(encoding))
+    assert upload.table.ids == ids
+    assert upload.columns.encoding == ("cp1252" if encoding == "cp1252" else None)
+
+
+def test_another_encoding_is_asked_for():
+    data = lines("id,e0,e1", "こんにちは、世界,0.5,1.5").encode("shift_jis")
+    with pytest.raises(InvalidInput, match="encoding='shift_jis'"):
+        read(data)
+    assert read(data, encoding="shift_jis").table.ids == ["こんにちは、世界"]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +121,8 @@ def test_a_first_row_that_counts_is_a_header_only_if_that_is_certain():
         read(text)
     assert rows(read(text, header=True))[0] == [[0.5, 1.5]]
     assert rows(read(text, header=False))[0] == [[0, 1], [0.5, 1.5]]
+    with pytest.raises(InvalidInput, match="header=true or header=false"):
+        read(lines("0.0,1.0,2.0,3.0,4.0", "0.5,-1.5,2.5,0.5,4.5"))
     assert rows(read(lines("0,1,2,3,4", "0.5,1,2,3,4.5")))[0] == [[0.5, 1, 2, 3, 4.5]]
 
 

@@ -38,18 +38,16 @@ def from_pandas(columns, index):
 @pytest.mark.parametrize(
     ("data", "column"),
     [
-        (parquet({**STRAYS, "features": [{"type": 1, "values": row} for row in ROWS]}), "features"),
+        (parquet({**STRAYS, "f": [{"indices": [0, 2, 5, 7], "values": row} for row in ROWS]}), "f.indices"),
         (parquet({**STRAYS, "tokens": [[row, row] for row in ROWS]}), "tokens"),
         (parquet({**STRAYS, "blob": [np.float32(row).tobytes() for row in ROWS]}), "blob"),
-        (parquet({**STRAYS, "printed": [str(row) for row in ROWS]}), "printed"),
-        (parquet({"x": STRAYS["price"], "y": STRAYS["rating"], "nested": [[row] for row in ROWS]}), "nested"),
-        (parquet({"box": [[0, 0, 1, 1]] * 3, "features": [{"values": row} for row in ROWS]}), "features"),
-        (lines(*({"_score": 1.5, "_source": {"embedding": row}} for row in ROWS)), "_source"),
+        (
+            parquet({"scores": [row * 2 for row in ROWS], "embedding": [[row, row] for row in ROWS]}),
+            "embedding",
+        ),
         (lines(*({"x": 1.5, "y": 2.5, "embedding": "AAAAPw=="} for _ in ROWS)), "embedding"),
-        (lines({"result": {"points": [{"id": 1, "vector": ROWS[0]}]}, "time": 0.01}), "result"),
-        ("score,cell\n" + "".join(f'0.5,"[{row}]"\n' for row in ROWS), "cell"),
     ],
-    ids=range(10),
+    ids=range(5),
 )
 def test_stray_numbers_never_stand_in_for_a_vector_that_is_not_read(data, column):
     with pytest.raises(InvalidInput, match=f"'{column}' may hold the vectors"):
@@ -64,10 +62,25 @@ def test_a_true_vector_is_read_beside_a_picture_and_named_columns_always_are():
     assert read(parquet(pictures | STRAYS), vector_columns="price,rating").table.dim == 2
 
 
-@pytest.mark.parametrize("options", [{}, {"vector_columns": "a"}])
-def test_a_map_of_ids_is_never_read_as_one_row(options):
-    with pytest.raises(InvalidInput, match="3 lists of numbers"):
-        read(json.dumps(dict(zip("abc", ROWS, strict=True))), **options)
+@pytest.mark.parametrize(
+    "data",
+    [
+        parquet({**STRAYS, "features": [{"type": 1, "values": row} for row in ROWS]}),
+        parquet({**STRAYS, "printed": [str(row) for row in ROWS]}),
+        parquet({"x": STRAYS["price"], "y": STRAYS["rating"], "nested": [[row] for row in ROWS]}),
+        parquet({"input_ids": [[101, 7, 102], [101, 102], [101, 8, 9, 102]], "pooled": ROWS}),
+        lines(*({"_score": 1.5, "_source": {"embedding": row}} for row in ROWS)),
+        "score,cell\n" + "".join(f'0.5,"[{row}]"\n' for row in ROWS),
+    ],
+    ids=range(6),
+)
+def test_a_nested_or_printed_vector_is_found_among_stray_numbers(data):
+    assert read(data).table.vectors.tolist() == ROWS
+
+
+def test_a_map_of_ids_is_never_read_as_one_row():
+    with pytest.raises(InvalidInput, match="no column 'a'"):
+        read(json.dumps(dict(zip("abc", ROWS, strict=True))), vector_columns="a")
 
 
 def test_a_dimension_is_never_lost_to_a_second_delimiter():
@@ -149,26 +162,23 @@ def test_what_names_no_row_gives_no_ids(data):
     assert not read(data).has_ids
 
 
-def test_no_file_from_the_field_is_misread(shared):
+def test_every_file_from_the_field_gives_its_expected_result(shared):
     with (shared / "field/expected.tsv").open() as listing:
         cases = [case for case in csv.DictReader(listing, delimiter="\t") if "mesh" not in case["want"]]
-    was_read = set()
+    refusals = {}
     for case in cases:
         try:
             table = read((shared / "field" / case["file"]).read_bytes(), case["file"]).table
-        except (InvalidInput, TypeError):  # the second is an unknown field, which the API refuses
+        except InvalidInput as error:
+            assert case["want"] != "read", error  # noqa: PT017
+            refusals[case["file"]] = str(error)
             continue
-        was_read.add(case["file"].rpartition("-")[0])
         found = (*table.vectors.shape, table.ids[0], table.labels[0] or "", table.vectors.sum())
-        wanted = (
-            int(case["rows"]),
-            int(case["dim"]),
-            case["first_id"],
-            case["first_label"],
-            float(case["sum"]),
-        )
+        shape = (int(case["rows"]), int(case["dim"]))
+        wanted = (*shape, case["first_id"], case["first_label"], float(case["sum"]))
         assert found == pytest.approx(wanted, abs=1e-3), case["file"]
-    assert was_read >= {"suffixed-id", "named-index", "npz-names"}
+    assert "Git LFS" in refusals["lfs-pointer-a.npy"]
+    assert "torch.load" in refusals["torch-a.pt"]
 
 
 @pytest.mark.parametrize("delimiter", ";\t")

@@ -55,15 +55,14 @@ def test_labels_of_any_type_become_text(values, labels):
     ("data", "message"),
     [
         (parquet({"v": [[1, 2], [3], [4, 5, 6]]}), "1 columns in row 1, but 2 in row 0"),
-        (parquet({"v": [[1, 2], None]}), "0 columns in row 1"),
+        (parquet({"v": [[1, 2], None]}), "Row 1 has no vector"),
         (parquet({"v": [[1, 2], [3, None]]}), "nan in row 1, column 1"),
         (parquet({"e0": [1, None], "e1": [1, 2]}), "nan in row 1, column 0"),
-        (parquet({"e0": [1.5], "e1": [2.5], "e2": ["3.5"]}), "'e2' has string, not numbers"),
-        (parquet({"e0": [0.5], "e1": [1.5], "digit": [7]}), "'digit' has numbers"),
+        (parquet({"e0": [1.5], "e1": [2.5], "e2": ["n/a"]}), "'n/a' in the column 'e2'"),
         (parquet({"id": [["a"]], "v": [[1]]}), "several values"),
         (parquet({"v": [[1]]})[:-9], "damaged or cut short"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_fault_is_named(data, message):
     with pytest.raises(InvalidInput, match=message):

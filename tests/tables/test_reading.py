@@ -3,6 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 from tests.cases import npy, npz
 from tests.tables.files import CSV, IDS, LABELS, parquet, read, rows
@@ -19,8 +20,12 @@ VECTORS = np.arange(6.0).reshape(3, 2)
         npy(VECTORS.astype(">f4")),
         npz(arr_0=VECTORS),
         npz(vectors=VECTORS, notes=[1]),
+        npz(features=VECTORS, mean=VECTORS[0]),
+        npy(VECTORS[:, None]),
+        npy(VECTORS[:, :, None, None]),
+        safetensors.numpy.save({"weight": VECTORS}),
     ],
-    ids=["plain", "fortran", "big-endian", "one unnamed array", "other arrays too"],
+    ids=range(9),
 )
 def test_arrays_as_people_save_them(data):
     table = read(data).table
@@ -43,18 +48,19 @@ def test_ids_and_labels_become_text():
     [
         (npy(VECTORS)[:-5], "damaged or cut short"),
         (npz(vectors=VECTORS)[:-30], "damaged or cut short"),
-        (b"\x80\x04\x95 a pickle", "not an .npy, .npz or Parquet file"),
+        (b"\x80\x04\x95 a pickle", "a pickle.*read_pickle"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "is a picture"),
+        (np.arange(40, dtype="f4").tobytes(), "is binary"),
         (b"", "is empty"),
-        (npz(x=VECTORS, y=VECTORS), "no array named 'vectors'"),
+        (npz(x=VECTORS, y=VECTORS), "vector_columns='x' or vector_columns='y'"),
         (npz(vectors=VECTORS, ids=np.array(["a", "b", None])), "pickled"),
         (npz(vectors=VECTORS, ids=["a", "b"]), "2 ids for 3 vectors"),
         (npy(VECTORS[0]), r"the shape \(2,\)"),
-        (npy(VECTORS > 1), "not bool"),
         (npy(VECTORS * 1j), "not complex128"),
         (npy(np.array([[1, 2], [3, np.nan]], np.float16)), "nan in row 1, column 1"),
         (npy(np.array([[1, 2**53 + 1]])), "row 0, column 1"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_bad_file_is_refused_with_its_cause(data, message):
     with pytest.raises(InvalidInput, match=message):
@@ -72,10 +78,17 @@ def test_an_array_has_no_columns_to_name():
     [
         ('the\n"\nthe\n', {}, ["0", "1", "2"], ["the", '"', "the"]),
         ("word\r\na\r\nb\r\nc", {"id_column": "word"}, ["a", "b", "c"], [None] * 3),
+        ('"id"\t"label"\n"a"\t"x"\n"b"\t"y"\n"c"\t"x"\n', {}, ["a", "b", "c"], ["x", "y", "x"]),
         ("Index\tDigit\n0\t7\n1\t2\n2\t\n", {}, ["0", "1", "2"], ["7", "2", None]),
         ("n\tlabel\tid\n1\tx\t007\n2\ty\t7\n3\tx\tNA\n", {}, ["007", "7", "NA"], ["x", "y", "x"]),
     ],
-    ids=["labels alone", "one named column", "the first column that is no index", "usual names"],
+    ids=[
+        "labels alone",
+        "one named column",
+        "all in quotes",
+        "the first column that is no index",
+        "usual names",
+    ],
 )
 def test_the_projectors_pair(vectors, metadata, options, ids, labels):
     assert rows(read(vectors, metadata=metadata, **options)) == (VECTORS.tolist(), ids, labels)

@@ -3,6 +3,7 @@ import io
 from unittest.mock import patch
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,17 +11,17 @@ from hypothesis.extra.numpy import arrays
 
 from tests.tables.files import read, rows
 from truemap.contract.sets import Origin
-from truemap.tables import writing
+from truemap.tables import exports, writing
 from truemap.tables.validation import upload_of
 
 TEXTS = st.text("'=+-@ \t\r\n,;|\"\\#07.eë[]\u2028\ufeff", min_size=1, max_size=6) | st.sampled_from(
     ["id", "NA", "Total", "1.5", "[1, 2]"]
 )
 WRITERS = {
-    "csv": lambda table: b"".join(writing.set_as_csv(table)),
-    "json": lambda table: b"".join(writing.set_as_json(table, Origin(metric="cosine"))),
-    "npz": lambda table: writing.set_as_npz(table, Origin(metric="cosine")),
-    "parquet": lambda table: writing.set_as_parquet(table, Origin(metric="cosine")),
+    "csv": lambda table: b"".join(exports.set_as_csv(table, exports.Names())),
+    "json": lambda table: b"".join(exports.set_as_json(table, Origin(metric="cosine"))),
+    "npz": lambda table: exports.set_as_npz(table, Origin(metric="cosine")),
+    "parquet": lambda table: exports.set_as_parquet(table, Origin(metric="cosine"), exports.Names()),
 }
 
 
@@ -31,15 +32,20 @@ def tables(draw):
     dtype = np.dtype(draw(st.sampled_from(["f2", "f4", "f8", "i1", "u4"])))
     finite = {"allow_nan": False, "allow_infinity": False}
     elements = st.floats(-1e150, 1e150) if dtype == "f8" else finite if dtype.kind == "f" else None
-    return upload_of(draw(arrays(dtype, (len(ids), draw(st.integers(1, 4))), elements=elements)), ids, labels)
+    vectors = draw(arrays(dtype, (len(ids), draw(st.integers(1, 4))), elements=elements))
+    notes = draw(st.none() | st.lists(TEXTS, min_size=len(ids), max_size=len(ids)))
+    return upload_of(vectors, ids, labels, other_columns=notes and pa.table({"my note": notes}))
 
 
 @pytest.mark.parametrize("file_format", WRITERS)
 @given(upload=tables())
 def test_an_export_comes_back_exactly(file_format, upload):
-    with patch.object(writing, "VALUES_BATCH_SIZE", 5):
+    with patch.object(exports, "VALUES_BATCH_SIZE", 5):
         back = read(WRITERS[file_format](upload.table))
     assert rows(back) == rows(upload)
+    assert (back.table.other and back.table.other.to_pydict()) == (
+        upload.table.other and upload.table.other.to_pydict()
+    )
     assert back.metric == (None if file_format == "csv" else "cosine")
     assert back.table.vectors.dtype == (
         "f8" if file_format in ("csv", "json") else upload.table.vectors.dtype

@@ -3,15 +3,21 @@
 import argparse
 import re
 import tomllib
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options
-from truemap_client.commands.console import say, show
+from truemap_client.commands.console import add_show_argument, page_remark, say, show
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
+from truemap_client.sets import format_of
+from truemap_client.staging import may_be_a_column
+from truemap_client.uploads import has_vector_suffix, set_named
+from truemap_client.wording import with_flags
 
 EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
@@ -20,7 +26,7 @@ RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", nargs="+", help="a file of vectors; a stored set's name; or meshes, folders and archives")
-    add("--against", metavar="SET", help="the catalogue to look for leaks in")
+    add("--against", metavar="SET|FILE|DIR", help="the catalogue to look for leaks in")
     add("--create", action="store_true", help="take the catalogue for empty if it does not exist yet")
     add(
         "--model",
@@ -29,9 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--same-id",
-        choices=["keep", "drop"],
-        help="a row that the catalogue has with the same id and content is that very item (keep) or a leak "
-        "(drop)",
+        choices=["keep", "update", "drop"],
+        help="a row that the catalogue has under the same id is that very item (keep), a new version that "
+        "--add-survivors stores (update), or a leak (drop)",
     )
     threshold = parser.add_mutually_exclusive_group().add_argument
     threshold(
@@ -54,10 +60,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="T",
         help="how far apart the same surfaces may be, over their diameter (default: 0.0025)",
     )
-    meshes(
+    add(
         "--prefer",
-        choices=["best", "first"],
-        help="keep the file with colours and more faces (default), or the first",
+        metavar="COLUMN:max|COLUMN:min|first",
+        help="which duplicate to keep (default: the first row, or the mesh with colours and more faces)",
     )
     add(
         "--metric",
@@ -79,7 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a TOML file with fields of POST /v1/checks; flags override it",
     )
     audited = parser.add_mutually_exclusive_group().add_argument
-    audited("--copy", metavar="FILE|SET", help="audit a reduced or quantised copy of the batch")
+    audited("--copy", metavar="FILE|SET|COLUMN", help="audit a reduced or quantised copy of the batch")
     audited("--method", help="audit a plot of the batch by this method, such as pca or tsne")
     add(
         "--copy-threshold",
@@ -103,35 +109,78 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--keep-list", type=Path, metavar="FILE", help="write the paths or ids to keep, one to a line")
     add("--drop-list", type=Path, metavar="FILE", help="write the paths or ids to delete, one to a line")
+    add("--out", type=Path, metavar="FILE", help="write the rows to keep, as .parquet, .csv, .npz or .json")
     add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
     add("--html", type=Path, metavar="FILE", help="save the check as a page, which opens offline")
+    add_show_argument(parser)
     add_column_arguments(parser)
 
 
+def has_only_files(options: argparse.Namespace) -> bool:
+    names = [*options.source, _against(options)]
+    if options.copy and not may_be_a_column(options.copy, options.source[0]):
+        names.append(options.copy)
+    stores = options.create or options.add_survivors
+    return not stores and not any(set_named(name) and not Path(name).is_dir() for name in names)
+
+
 def run(client: Client, options: argparse.Namespace) -> int:
-    _clear([path for path in (options.keep_list, options.drop_list, options.junit, options.html) if path])
+    outputs = [options.keep_list, options.drop_list, options.junit, options.html, options.out]
+    if options.out:
+        format_of(options.out)
+    against = _against(options)
+    inputs = [*options.source, against, options.copy, options.metadata, options.rules]
+    _clear(list(filter(None, outputs)), list(filter(None, inputs)), against)
     fields = _fields(options)
-    if options.add_survivors and not fields.get("against"):
-        raise TruemapError("--add-survivors needs --against, the catalogue to add them to.")
+    catalogue = None
+    if options.add_survivors:
+        catalogue = client.stored_catalogue(fields.get("against"), fields.get("create_against", False))
+        if catalogue is None:
+            raise TruemapError("--add-survivors needs --against with a stored set, to add them to.")
     source = options.source[0] if len(options.source) == 1 else options.source
     check = client.check(source, copy=options.copy, **fields)
+    if unknown := set(options.show).difference(check.other_columns):
+        known = ", ".join(check.other_columns) or "none"
+        raise TruemapError(f"There is no column {min(unknown)!r} to show. The rows' other columns: {known}.")
     try:
-        remarks = _act_on(check, client, options, fields.get("against", ""))
+        remarks = _act_on(check, client, options, catalogue or "")
     except (TruemapError, OSError):
         if not check:  # PASS is printed only when the exit code is 0
-            show(check, options.json)
+            _print(check, options)
         raise
-    show(check, options.json)
+    _print(check, options)
     for remark in remarks:
         say(remark)
     return EXIT_CODES[check.verdict]
 
 
-def _clear(outputs: list[Path]) -> None:
+def _against(options: argparse.Namespace) -> Any:
+    """A faulty file of rules is refused later, once the outputs of an earlier run are gone."""
+    with suppress(TruemapError, OSError):
+        return options.against or (options.rules and _read_rules(options.rules).get("against"))
+    return None
+
+
+def _print(check: Check, options: argparse.Namespace) -> None:
+    """JSON is kept and passed on, as a page is, so it has only the other columns that were asked for."""
+    check = replace(check, notes=list(map(with_flags, check.notes)))
+    if options.json:
+        show(check.showing(options.show), as_json=True)
+    else:
+        show(check.showing(options.show).summary() if options.show else check, as_json=False)
+
+
+def _clear(outputs: list[Path], inputs: list[str | Path], catalogue: str | None) -> None:
     """So that a run that fails does not leave an earlier run's answer behind."""
     files = [path for path in outputs if not path.absolute().is_relative_to("/dev")]
     if len({path.resolve() for path in files}) < len(files):
         raise TruemapError("Two of the outputs have one path. Give each its own file.")
+    read = {Path(path).resolve() for path in inputs}
+    if catalogue and Path(catalogue).is_dir():
+        read |= {path.resolve() for path in Path(catalogue).rglob("*") if has_vector_suffix(path.name)}
+    for path in files:
+        if path.resolve() in read:
+            raise TruemapError(f"{path} is an input of this check. Give the output another place.")
     for path in files:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_file():
@@ -147,15 +196,19 @@ def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue
     if options.drop_list:
         files[options.drop_list] = _lines(check.drop_list())
     if options.junit:
-        files[options.junit] = junit(check)
+        files[options.junit] = junit(check.showing(options.show))
     if options.html:
-        files[options.html] = client.page(check.job)
-        remarks.append(f"The page is {options.html}.")
+        files[options.html] = client.page(check.job, show=options.show)
+        remarks.append(page_remark(options.html, options.show, check.other_columns))
+    if options.out:
+        files[options.out] = client.kept(check.job, format_of(options.out))
+        remarks.append(f"The {check.n - len(check.drop)} rows to keep are in {options.out}.")
     if options.add_survivors and not check.comparable:
         remarks.append(f"Added nothing to {catalogue!r}, since the batch comes from another model.")
     elif options.add_survivors:
         after = client.add_survivors(catalogue, check)
-        remarks.append(f"Added {after.added} rows to {after.name!r}, which now has {after.n}.")
+        updated = f" Updated {after.replaced} of its rows." if after.replaced else ""
+        remarks.append(f"Added {after.added} rows to {after.name!r}, which now has {after.n}.{updated}")
     for path, content in files.items():
         path.write_bytes(content)
     return remarks

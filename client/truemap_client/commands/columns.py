@@ -21,9 +21,13 @@ def add_column_arguments(parser: argparse.ArgumentParser) -> None:
         )
     add = group.add_argument
     add("--vector-columns", metavar="A,B|FIRST:LAST", help="a column of lists, or one for each dimension")
+    keeping = group.add_mutually_exclusive_group().add_argument
+    keeping("--keep-columns", metavar="A,B", help="the other columns to store with the rows (default: all)")
+    keeping("--no-keep-columns", dest="keep_columns", action="store_const", const=False, help="store none")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     add("--delimiter", type=lambda text: text.replace(r"\t", "\t"), help=r"one of , ; | \t or a space")
-    add("--encoding", help="for text that is not UTF-8 or UTF-16, such as cp1252")
+    add("--encoding", help="for text that is neither Unicode nor cp1252, such as shift_jis")
     add("--metadata", type=Path, metavar="FILE", help="ids and labels, as for TensorBoard's Projector")
 
 

@@ -1,14 +1,37 @@
 """What the commands share: lists in arguments, and printing."""
 
+import argparse
 import json
+import shlex
 import sys
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.results import Scores
+from truemap_client.sets import DEFAULT_URL
 from truemap_client.text import printable
+
+MAX_COLUMNS_SUGGESTED = 5
+
+# Without defaults of their own, these can stand before the command or after it.
+COMMON = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+COMMON.add_argument("--url", help=f"the service (default: TRUEMAP_URL, or else {DEFAULT_URL})")
+COMMON.add_argument("--local", metavar="DIR", help="run a service for this command, with this data folder")
+COMMON.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_show_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--show",
+        type=words,
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="other columns of the rows, such as their text, to put in the page (default: none)",
+    )
 
 
 def words(text: str) -> list[str]:
@@ -32,7 +55,9 @@ def _plain(value: Any) -> Any:
         return str(value)
     if isinstance(value, Scores):
         return vars(value)
-    return value.tolist() if hasattr(value, "tolist") else asdict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return {each.name: getattr(value, each.name) for each in fields(value) if each.metadata.get("json", True)}
 
 
 def show(result: object, as_json: bool) -> None:
@@ -40,6 +65,7 @@ def show(result: object, as_json: bool) -> None:
         print_json(result)
     else:
         print(result)
+    sys.stdout.flush()  # a local service has yet to stop
 
 
 def say(message: str) -> None:
@@ -47,7 +73,18 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def save_page(client: Client, job: str, path: Path) -> None:
+def save(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(client.page(job))
-    say(f"The page is {path}.")
+    path.write_bytes(content)
+
+
+def save_page(client: Client, job: str, path: Path, shown: Sequence[str], other: Sequence[str] = ()) -> None:
+    save(path, client.page(job, show=shown))
+    say(page_remark(path, shown, other))
+
+
+def page_remark(path: Path, shown: Sequence[str], other_columns: Sequence[str]) -> str:
+    if shown or not other_columns:
+        return f"The page is {path}."
+    names = shlex.quote(",".join(other_columns[:MAX_COLUMNS_SUGGESTED]))
+    return f"The page is {path}. It has none of the rows' other columns. To add them, give --show {names}."

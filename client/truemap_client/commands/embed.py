@@ -25,6 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--up-axis", choices=["x", "y", "z"], help="for --pose upright (default: z)")
 
 
+def has_only_files(options: argparse.Namespace) -> bool:
+    return False  # it stores a set
+
+
 def run(client: Client, options: argparse.Namespace) -> int:
     name = options.set or re.sub(r"[^\w-]+", "_", options.meshes[0].resolve().name.partition(".")[0]).lstrip(
         "-"

@@ -23,5 +23,5 @@ def junit(check: Check) -> bytes:
         case = SubElement(suite, "testcase", classname="truemap.check", name=rule.measure)
         if rule.verdict in ELEMENTS:
             SubElement(case, ELEMENTS[rule.verdict], type=rule.verdict, message=rule.detail)
-    SubElement(suite, "system-out").text = str(check)
+    SubElement(suite, "system-out").text = check.summary()
     return tostring(suites, encoding="utf-8", xml_declaration=True)

@@ -6,8 +6,17 @@ from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options
-from truemap_client.commands.console import numbers, save_page, say, show, whole_numbers, words
+from truemap_client.commands.console import (
+    add_show_argument,
+    numbers,
+    save_page,
+    say,
+    show,
+    whole_numbers,
+    words,
+)
 from truemap_client.errors import TruemapError
+from truemap_client.uploads import set_named
 
 SWEEP_FLAGS = ("perplexity", "n_neighbors", "min_dist")
 """The commonest sweeps have a flag of their own."""
@@ -33,9 +42,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for option in SWEEP_FLAGS:
         add(_flag(option), type=numbers, metavar="A,B", help=f"the same as --sweep {option}=A,B")
     add("--html", type=Path, metavar="FILE", help="save the report page, which opens offline")
+    add_show_argument(parser)
     add("--figures", type=Path, metavar="DIR", help="save the figures here")
     add("--color", choices=["class", "group"], help="of the layouts figure (default: class, given labels)")
     add_column_arguments(parser)
+
+
+def has_only_files(options: argparse.Namespace) -> bool:
+    return set_named(options.source) is None
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
@@ -47,7 +61,10 @@ def run(client: Client, options: argparse.Namespace) -> int:
     )
     show(report if options.json else report.summary(options.scores), options.json)
     if options.html:
-        save_page(client, report.job, options.html)
+        other = report.columns.other if report.columns else []
+        if name := set_named(options.source):
+            other = client.describe(name).other_columns
+        save_page(client, report.job, options.html, options.show, other)
     if options.figures:
         options.figures.mkdir(parents=True, exist_ok=True)
         for name in report.figures:

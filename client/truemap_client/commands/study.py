@@ -44,6 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def has_only_files(options: argparse.Namespace) -> bool:
+    return True
+
+
 def run(client: Client, options: argparse.Namespace) -> int:
     suffixes = client.info()["mesh_suffixes"]  # also finds an absent service before a long download
     options.out.mkdir(parents=True, exist_ok=True)

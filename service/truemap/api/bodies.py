@@ -1,35 +1,42 @@
 """Reading request bodies.
 
-FastAPI would parse a body on the event loop and check a matrix number by number. These read it in a thread.
+FastAPI would parse a body on the event loop and check a matrix number by number. These are called in a
+thread, and leave files and large JSON to a reader process.
 """
 
-import codecs
 import hashlib
 import io
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
+import pyarrow as pa
 from fastapi import Depends, Header, Request
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
+from truemap.api.context import ServicesDep
 from truemap.api.errors import invalid
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.limits import LIMITS
-from truemap.contract.sets import ColumnsRead, FileOptions, Rows, Source
-from truemap.tables.json_text import parse_document
-from truemap.tables.reading import NamedFile, read_vector_file
+from truemap.contract.sets import SET_FIELDS, ColumnsRead, FileOptions, Rows, Source
+from truemap.jobs.readers import Readers, SentFile, memory_file
+from truemap.tables.bodies import other_columns_in, read_body
+from truemap.tables.raw import NamedFile
+from truemap.tables.reading import read_vector_file
 from truemap.tables.table import Upload
 from truemap.tables.validation import upload_of
-from truemap.tables.writing import SET_FIELDS
 
 T = TypeVar("T")
+OWN_FIELDS = ("ids", "labels", "other_columns", *sorted(SET_FIELDS))
 TEXT_FIELDS = ("set", "against", "from_check", "id_prefix", "ids_from", "encoding", "model", "folder")
 FILE_PARTS = ("file", "metadata")
+FileReader = Callable[..., dict[str, Any]]
+MAX_JSON_BYTES_HERE = 2**21
+"""The parser holds the GIL, for about 10 ms at this size."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +44,14 @@ class RequestBody:
     """A request's body: a multipart form, or else JSON, whatever its Content-Type says."""
 
     request: Request
-    json: bytes
+    json: IO[bytes] | None
     form: FormData
     idempotency_key: str | None
+    readers: Readers
 
-    def parse(self, schema: TypeAdapter[T], passing_over: Iterable[str] = ()) -> T:
+    def parse(
+        self, schema: TypeAdapter[T], passing_over: Iterable[str] = (), reader: FileReader = read_vector_file
+    ) -> T:
         """Check the fields. They can also be query parameters or form parts, and a part `file` has rows."""
         extras = [*self.request.query_params.multi_items(), *self.form.multi_items()]
         given: dict[str, Any] = {}
@@ -51,7 +61,7 @@ class RequestBody:
             if name not in passing_over:
                 given[name] = _field(name, value)
         try:
-            fields = _take_file(given) or (self._json_fields() if not self.form else {})
+            fields = self._file_fields(given, reader) or self._json_fields()
             return schema.validate_python(fields | given)
         except ValidationError as error:
             raise invalid(error.errors()) from None
@@ -60,7 +70,10 @@ class RequestBody:
         if self.idempotency_key is None:
             return None
         digest = hashlib.sha256(f"{self.request.url.path}?{self.request.url.query}".encode())
-        digest.update(self.json)
+        if self.json:
+            body: Any = self.json
+            body.seek(0)
+            hashlib.file_digest(body, lambda: digest)
         for name, value in self.form.multi_items():  # not the raw body, whose boundary differs each time
             if isinstance(value, UploadFile):
                 file: Any = value.file
@@ -69,20 +82,41 @@ class RequestBody:
             digest.update(repr((name, value)).encode())
         return Idempotency(self.idempotency_key, digest.hexdigest())
 
+    @property
+    def has_json(self) -> bool:
+        return self.json is not None and self.json.seek(0, io.SEEK_END) > 0
+
     def _json_fields(self) -> dict[str, Any]:
-        try:
-            fields = parse_document(self.json.removeprefix(codecs.BOM_UTF8) or b"{}")
-        except ValueError as error:
-            raise InvalidInput(
-                f"The body is not valid JSON: {error}. Send a file as the multipart part 'file'."
-            ) from None
-        if not isinstance(fields, dict):
-            raise InvalidInput('The body must be a JSON object, such as {"vectors": [[1, 2], [3, 4]]}.')
+        if self.json is None:
+            return {}
+        if self.json.seek(0, io.SEEK_END) > MAX_JSON_BYTES_HERE:
+            return self.readers.read(read_body, {"body": SentFile("The body", self.json)})
+        self.json.seek(0)
+        return read_body(NamedFile("The body", pa.py_buffer(self.json.read())))
+
+    def _file_fields(self, given: dict[str, Any], reader: FileReader) -> dict[str, Any]:
+        """What the part `file` holds, if there is one. It and its options are taken out of `given`."""
+        taken = {name: given.pop(name) for name in (*FILE_PARTS, *FileOptions.model_fields) if name in given}
+        if "file" not in taken:
+            if taken:
+                raise InvalidInput(
+                    f"{quoted(min(taken))} goes with vectors that are sent as the multipart part 'file'."
+                )
+            return {}
+        files = {part: _sent_file(part, taken.pop(part)) for part in FILE_PARTS if part in taken}
+        fields = self.readers.read(reader, files, FileOptions.model_validate(taken))
+        if isinstance(columns := fields.get("columns"), ColumnsRead):
+            fields["columns"] = columns.without([role for role in ("id", "label") if f"{role}s" in given])
         return fields
 
 
 def upload_in(body: Rows | Source) -> Upload:
-    return upload_of(body.vectors, body.ids, body.labels, body.metric, body.recipe, body.columns, body.model)
+    other = body.other_columns
+    if other is not None and not isinstance(other, pa.Table):  # it came as a form's part
+        other = other_columns_in(other)
+    return upload_of(
+        body.vectors, body.ids, body.labels, body.metric, body.recipe, body.columns, body.model, other
+    )
 
 
 def source_in(body: Source) -> str | Upload:
@@ -91,7 +125,7 @@ def source_in(body: Source) -> str | Upload:
         raise InvalidInput("Give exactly one of 'set', 'vectors' and a multipart part 'file'.")
     if body.set is None:
         return upload_in(body)
-    if stray := [name for name in ("ids", "labels", *sorted(SET_FIELDS)) if getattr(body, name) is not None]:
+    if stray := [name for name in OWN_FIELDS if getattr(body, name) is not None]:
         raise InvalidInput(
             f"A stored set has its own {stray[0]}. Leave '{stray[0]}' out, or send the vectors."
         )
@@ -109,30 +143,15 @@ def _field(name: str, value: str | UploadFile) -> Any:
         return value
 
 
-def _take_file(given: dict[str, Any]) -> dict[str, Any]:
-    """The fields that the part `file` holds, if there is one. It and its options are taken out of `given`."""
-    taken = {name: given.pop(name) for name in (*FILE_PARTS, *FileOptions.model_fields) if name in given}
-    if "file" not in taken:
-        if taken:
-            raise InvalidInput(
-                f"{quoted(min(taken))} goes with vectors that are sent as the multipart part 'file'."
-            )
-        return {}
-    files = {part: _named_file(part, taken.pop(part)) for part in FILE_PARTS if part in taken}
-    fields = read_vector_file(files["file"], FileOptions.model_validate(taken), files.get("metadata"))
-    if isinstance(columns := fields.get("columns"), ColumnsRead):
-        fields["columns"] = columns.without([role for role in ("id", "label") if f"{role}s" in given])
-    return fields
-
-
-def _named_file(part: str, value: str | UploadFile) -> NamedFile:
+def _sent_file(part: str, value: str | UploadFile) -> SentFile:
     if isinstance(value, str):
         raise InvalidInput(f"The part '{part}' is text, not a file. With curl, write -F {part}=@PATH.")
-    return NamedFile(value.filename or part, value.file)
+    return SentFile(value.filename or part, value.file)
 
 
 async def _receive(
     request: Request,
+    services: ServicesDep,
     idempotency_key: Annotated[
         str | None, Header(max_length=255, description="A retry with the same key gets the first answer.")
     ] = None,
@@ -142,12 +161,12 @@ async def _receive(
         async with limited.form(
             max_files=LIMITS.files, max_fields=LIMITS.files, max_part_size=LIMITS.json_bytes
         ) as form:
-            yield RequestBody(request, b"", form, idempotency_key)
+            yield RequestBody(request, None, form, idempotency_key, services.readers)
     else:
-        body = io.BytesIO()  # joining the chunks at the end would stall the event loop
-        async for chunk in _limited(request, LIMITS.json_bytes, "Send an .npy or Parquet file.").stream():
-            body.write(chunk)
-        yield RequestBody(request, body.getvalue(), FormData(), idempotency_key)
+        with memory_file() as body:
+            async for chunk in _limited(request, LIMITS.json_bytes, "Send an .npy or Parquet file.").stream():
+                body.write(chunk)
+            yield RequestBody(request, body, FormData(), idempotency_key, services.readers)
 
 
 def _limited(request: Request, limit: int, advice: str) -> Request:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from truemap.jobs.pools import ProcessPools
+from truemap.jobs.readers import Readers
 from truemap.jobs.runner import Runner
 from truemap.settings import Settings
 from truemap.storage.store import Store
@@ -17,6 +18,7 @@ class Services:
     store: Store
     pools: ProcessPools
     runner: Runner
+    readers: Readers
 
 
 async def _services(request: Request) -> Services:

@@ -62,7 +62,7 @@ async def embed_meshes(
     """
 
     def plan(inputs: Inputs) -> MeshTask | SurvivorsTask:
-        if b"from_check" in sent.json:
+        if sent.has_json:
             return SurvivorsTask.plan(inputs, name, sent.parse(FROM_CHECK).from_check)
         files = _files_in(sent.form)
         options = sent.parse(OPTIONS, passing_over=["files", "names", "labels"])

@@ -16,7 +16,10 @@ VECTOR_FORM = {
     "description": "Any other field of the JSON body can be a further part, or a query parameter.",
     "required": ["file"],
     "properties": {
-        "file": {**FILE, "description": "An .npy, .npz, CSV, TSV, JSON, JSON Lines or Parquet file."},
+        "file": {
+            **FILE,
+            "description": "A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.",
+        },
         "metadata": {**FILE, "description": "Ids and labels, as in the metadata of TensorBoard's Projector."},
         **FileOptions.model_json_schema()["properties"],
     },

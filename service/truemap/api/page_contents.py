@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from truemap.contract.check_results import Check
+from truemap.contract.check_results import Check, Excerpts
 from truemap.contract.errors import NotFound, TruemapError
 from truemap.contract.shapes import Relation
 from truemap.jobs.pools import ProcessPools
@@ -17,7 +17,7 @@ from truemap.storage.segments import Snapshot
 from truemap.storage.store import Store
 from truemap.tables.table import Table
 from truemap.tasks import mesh_steps, views
-from truemap.tasks.outputs import REPORT, ROWS, finished
+from truemap.tasks.outputs import REPORT, ROWS, excerpts_output, finished, shown_columns
 from truemap.tasks.survivors import SURVIVORS, Survivors
 from truemap.tasks.thumbnails import SECONDS_FOR_MISSING, thumbnails
 
@@ -34,7 +34,7 @@ class Shown(NamedTuple):
     relation: Relation | None = None
 
 
-def job_page(store: Store, pools: ProcessPools, job_id: str) -> bytes:
+def job_page(store: Store, pools: ProcessPools, job_id: str, show: list[str] | None) -> bytes:
     is_check = finished(store, job_id, "projection", "report", "check").kind == "check"
     rows = Snapshot.model_validate_json(store.jobs.output(job_id, ROWS))
     check = Check.model_validate_json(store.jobs.output(job_id, RESULT)) if is_check else None
@@ -43,7 +43,11 @@ def job_page(store: Store, pools: ProcessPools, job_id: str) -> bytes:
         report = store.jobs.output(job_id, REPORT if check else RESULT)
         stored = views.StoredReport(report, store.jobs.output(job_id, ARRAYS))
     pictures = _pictures(store, pools, job_id, rows, check)
-    return pools.presenter.call(partial(views.page, store.blobs, job_id, rows, check, stored, pictures))
+    columns = shown_columns(store, job_id, show)
+    excerpts = excerpts_output(store, job_id).only(columns) if check and columns else Excerpts()
+    return pools.presenter.call(
+        partial(views.page, store.blobs, job_id, rows, check, stored, pictures, columns, excerpts)
+    )
 
 
 def _pictures(

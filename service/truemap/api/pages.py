@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from truemap.api.context import ServicesDep
 from truemap.api.page_contents import job_page
-from truemap.api.parameters import JobPath
+from truemap.api.parameters import JobPath, Show
 from truemap.presentation.templates import TEMPLATES
 
 router = APIRouter(tags=["Pages"], default_response_class=HTMLResponse)
@@ -20,6 +20,6 @@ def home() -> HTMLResponse:
 
 
 @router.get("/v1/jobs/{job_id}/report.html")
-def read_page(job_id: JobPath, services: ServicesDep) -> HTMLResponse:
-    """A report or a check as one HTML file, which opens offline."""
-    return HTMLResponse(job_page(services.store, services.pools, job_id))
+def read_page(job_id: JobPath, services: ServicesDep, show: Show = None) -> HTMLResponse:
+    """A report or a check as one HTML file, which opens offline. It has only the other columns in `show`."""
+    return HTMLResponse(job_page(services.store, services.pools, job_id, show))

@@ -18,3 +18,6 @@ Limit = Annotated[int, Query(ge=1, le=1000, description="The most entries on the
 OnConflictQuery = Annotated[
     OnConflict, Query(description="`replace` overwrites a row whose id is known and whose content differs.")
 ]
+Show = Annotated[
+    list[str] | None, Query(description="Other columns to include. Repeat it, or put commas between them.")
+]

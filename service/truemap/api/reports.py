@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
 from truemap.api.context import ServicesDep
-from truemap.api.parameters import JobPath
+from truemap.api.parameters import JobPath, Show
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.methods import MethodInfo, methods
 from truemap.contract.report_requests import ProjectionRequest, ReportRequest, as_report
@@ -18,8 +18,9 @@ from truemap.jobs.inputs import Inputs
 from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
 from truemap.reports.arrays import ReportArrays
 from truemap.storage.jobs import ARRAYS, RESULT
+from truemap.tables.other_columns import texts
 from truemap.tasks import views
-from truemap.tasks.outputs import report_output
+from truemap.tasks.outputs import report_output, report_rows, shown_columns
 from truemap.tasks.reports import ReportTask
 
 router = APIRouter(prefix="/v1", tags=["Reports"])
@@ -62,10 +63,16 @@ def read_layout(
     name: LayoutPath,
     services: ServicesDep,
     file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
+    show: Show = None,
 ) -> Response:
     """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
-    arrays = ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))
-    return Response(export_layout(arrays, name, file_format), media_type=MEDIA_TYPES[file_format])
+    store = services.store
+    arrays = ReportArrays.from_bytes(report_output(store, job_id, ARRAYS))
+    other = {}
+    if columns := shown_columns(store, job_id, show):
+        rows = report_rows(store, job_id).load(store.blobs, with_other=True)
+        other = {name: texts(rows.other[name]) for name in columns if name in rows.other_names}
+    return Response(export_layout(arrays, name, file_format, other), media_type=MEDIA_TYPES[file_format])
 
 
 @router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))

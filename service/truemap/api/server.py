@@ -15,8 +15,8 @@ from truemap.api.app import create_app, create_worker_app
 from truemap.api.context import Services
 from truemap.api.observing import Observed
 from truemap.jobs.executor import Parsers
-from truemap.jobs.pools import ProcessPools, WarmUps
-from truemap.jobs.process import by_name
+from truemap.jobs.pools import ProcessPools
+from truemap.jobs.readers import Readers
 from truemap.jobs.runner import Runner
 from truemap.settings import Settings
 from truemap.storage.store import Cluster, Store
@@ -27,9 +27,9 @@ SECONDS_FOR_LAST_ANSWERS = 5
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings) -> None:
-    """Until SIGTERM or Ctrl-C."""
-    with _running(settings) as services:
+def serve(settings: Settings, pools: ProcessPools, listener: socket.socket | None = None) -> None:
+    """Until SIGTERM or Ctrl-C. `listener` takes the place of the settings' host and port."""
+    with _running(settings, pools) as services:
         app = (create_app if settings.role == "api" else create_worker_app)(settings.hosts, settings.keys)
         app.state.services = services
         gc.freeze()  # a full collection would walk every imported object, and stall all requests for 0.1 s
@@ -47,7 +47,7 @@ def serve(settings: Settings) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes them on once it has stopped
             signal.signal(number, server.handle_exit)
         log.info("Serving the queues: %s", ", ".join(settings.served_queues) or "none")
-        server.run(None if settings.listens else [])
+        server.run([listener] if listener else None if settings.listens else [])
 
 
 class _Server(uvicorn.Server):
@@ -66,20 +66,20 @@ class _Server(uvicorn.Server):
 
 
 @contextmanager
-def _running(settings: Settings) -> Iterator[Services]:
+def _running(settings: Settings, pools: ProcessPools) -> Iterator[Services]:
     place: Path | Cluster = settings.data_dir
     if settings.database_url and settings.blob_url:
         place = Cluster(settings.database_url.get_secret_value(), settings.blob_url)
     with Store(place) as store:
-        warm_ups = WarmUps(
-            by_name("truemap.tasks.warmup:warm_up"), by_name("truemap.tasks.mesh_steps:warm_up")
-        )
-        pools = ProcessPools(settings.threads, settings.served_queues, warm_ups, settings.device != "cpu")
         runner = Runner(settings, store, pools, Parsers(AnyTask, AnyMeshWork))
+        readers = Readers(settings.threads, settings.memory_gb * 1e9)
         try:
             if settings.device == "cuda":
                 pools.require_gpu()
+            if settings.role == "api":
+                readers.warm()
             runner.start()
-            yield Services(settings, store, pools, runner)
+            yield Services(settings, store, pools, runner, readers)
         finally:
+            readers.close()
             runner.stop()

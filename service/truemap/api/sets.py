@@ -1,20 +1,20 @@
 """Routes for stored sets."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from fastapi.responses import StreamingResponse
 from pydantic import Discriminator, Tag, TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, upload_in
 from truemap.api.context import ServicesDep
+from truemap.api.exports import RowsFormat, rows_response
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
 from truemap.contract.check_requests import FromCheck
 from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
 from truemap.presentation.exports import MEDIA_TYPES
+from truemap.tables.exports import Names
 from truemap.tables.table import Upload
-from truemap.tables.writing import set_as_csv, set_as_json, set_as_npz, set_as_parquet
 from truemap.tasks.survivors import add_survivors
 
 router = APIRouter(prefix="/v1/sets", tags=["Sets"])
@@ -74,25 +74,13 @@ def append_rows(
 
 
 @router.get("/{name}/vectors", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))
-def read_rows(
-    name: SetPath,
-    services: ServicesDep,
-    file_format: Annotated[
-        Literal["json", "npz", "csv", "parquet"], Query(alias="format", description="The format.")
-    ] = "json",
-) -> Response:
+def read_rows(name: SetPath, services: ServicesDep, file_format: RowsFormat = "json") -> Response:
     """Read the rows exactly as they were sent. Each format can be sent back as it is.
 
     A CSV has no place for the metric, the model or the recipe.
     """
     stored, table = services.store.sets.read(name)
-    if file_format == "json":
-        chunks = set_as_json(table, stored)
-        return StreamingResponse(chunks, media_type="application/json")
-    if file_format == "csv":
-        return StreamingResponse(set_as_csv(table), media_type=MEDIA_TYPES["csv"])
-    write = set_as_npz if file_format == "npz" else set_as_parquet
-    return Response(write(table, stored), media_type=MEDIA_TYPES[file_format])
+    return rows_response(table, stored, file_format, Names())
 
 
 @router.delete("/{name}/vectors")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from truemap.audits.audit import audit, smallest_pca
 from truemap.checks.rules import Measures, Rate, apply_rules, overall
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.check_requests import HOW_TO_CHOOSE, LAYOUT_MEASURES, CheckOptions, Measure
 from truemap.contract.check_results import Audit, Check, PairListName, Rule
 from truemap.contract.entries import SetEntry
@@ -55,13 +55,14 @@ def check_rows(
     supplied: Mapping[str, Floats] | None = None,
     failed: Sequence[FailedMesh] = (),
     deduplication: Deduplication | None = None,
+    order: Indices | None = None,
     link: Callable[[PairListName], str] = str,
     progress: Progress = silent,
 ) -> Checked:
     """Find the duplicates and the leaks, score and audit the projection, and apply the rules.
 
     `failed` has the meshes that gave no row. Meshes come with their `deduplication`, since several processes
-    share that work. `link` says where a list of pairs can be fetched.
+    share that work. `order` has the rows by preference. `link` says where a list of pairs can be fetched.
     """
     if (
         deduplication is None
@@ -77,7 +78,7 @@ def check_rows(
 
     if deduplication is None and cutoff:
         batch.check_metric("cosine" if cutoff.by_similarity else metric)
-        deduplicator = Deduplicator(batch, metric, cutoff, listings, Presence(rows, options))
+        deduplicator = Deduplicator(batch, metric, cutoff, listings, Presence(rows, options), order)
         share = 0.4 if options.projection or options.reduction else 1.0
         deduplication = deduplicator.run(catalogue, span(progress, 0, share))
     elif deduplication is None:
@@ -118,6 +119,7 @@ def check_rows(
         already_present=deduplication.already_present,
         rerun=bool(deduplication.n_rerun),
         undecided=deduplication.undecided,
+        updates=deduplication.updates,
         label_conflicts=sum(dropped.has_label_conflict for dropped in deduplication.drop),
         comparable=deduplication.comparable,
         failed=failures,
@@ -176,7 +178,7 @@ def _doubts_about_the_copy(audited: Audit, options: CheckOptions) -> list[Rule]:
 def _presence_notes(deduplication: Deduplication, options: CheckOptions) -> list[str]:
     notes = []
     if deduplication.n_rerun:
-        allowed = options.allow_rerun or options.same_id == "keep"
+        allowed = options.allow_rerun or options.same_id_is_same_item()
         notes.append(
             f"This is a rerun: an earlier run of this batch added {deduplication.n_rerun:,} of its rows to "
             "the catalogue. They are not dropped, and not added again. "
@@ -186,6 +188,15 @@ def _presence_notes(deduplication: Deduplication, options: CheckOptions) -> list
         notes.append(
             f"The catalogue has {len(undecided):,} of these rows with the same id and content. Each could "
             "be a leak or the very same item, so none is dropped until same_id says keep or drop."
+        )
+    if updates := deduplication.updates:
+        outcome = (
+            "Those that are kept replace the catalogue's when the survivors are added."
+            if options.same_id == "update"
+            else "If they are new versions of its rows, give same_id='update'."
+        )
+        notes.append(
+            f"The catalogue has the ids of {len(updates):,} of these rows with other vectors. {outcome}"
         )
     return notes
 

@@ -1,5 +1,6 @@
 """Requests for checks and calibrations."""
 
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Annotated, Literal, Self, get_args
 
@@ -22,6 +23,9 @@ else:
     Measure = Literal[*RATES, *LAYOUT_MEASURES]
 MESH_OPTIONS = ("match", "tolerance", "distinct")
 Share = Annotated[float, Field(gt=0, le=1)]
+RowId = Annotated[str, Field(coerce_numbers_to_str=True)]
+LabelledPair = tuple[RowId, RowId, bool]
+MAX_LABELLED_PAIRS = 500_000
 HOW_TO_CHOOSE = (
     "This check needs a threshold. Give min_similarity (1 finds exact copies, and 0.98 is a fair start) or "
     "max_distance. Each result counts the pairs at other thresholds, so that you can adjust it."
@@ -89,9 +93,10 @@ class CheckOptions(Threshold):
     """Take `against` for empty if it does not exist yet, as on a pipeline's first run."""
     id_prefix: str = Field(default="", max_length=256)
     """Put before every id of the batch, in the result and in the catalogue."""
-    same_id: Literal["keep", "drop"] | None = None
-    """What a row is that the catalogue has with the same id and content: the very same item (`keep`), or a
-    leak (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in `drop`."""
+    same_id: Literal["keep", "update", "drop"] | None = None
+    """What a row is that matches the catalogue's row of the same id: the very same item (`keep`), or a leak
+    (`drop`). Until you say, such a row counts as a leak, and is in `undecided` and not in `drop`. `update`
+    is as `keep`, and a row with a changed vector also replaces the catalogue's when survivors are added."""
     allow_rerun: bool = False
     """Do not count as leaks the rows that an earlier run of this same batch added to the catalogue."""
     folder: str | None = Field(default=None, max_length=4096)
@@ -101,8 +106,9 @@ class CheckOptions(Threshold):
     """For meshes, the relations that make a duplicate or a leak. The default is `same` alone."""
     tolerance: float | None = Field(default=None, ge=1e-4, le=0.05)
     """For meshes, how far apart the same surfaces may be, over their diameter. The default is 0.0025."""
-    prefer: Literal["best", "first"] = "best"
-    """Which of two matching meshes is kept: the one with colours and then with more faces, or the first."""
+    prefer: str = Field(default="best", max_length=1024)
+    """Which of two matching rows is kept. `date:max` or `date:min` goes by one of the other columns. `first`
+    goes by the rows' order. So does `best`, except that it keeps the mesh with colours or more faces."""
     distinct: list[tuple[str, str]] | None = Field(default=None, max_length=100_000)
     """Pairs of meshes, by their ids or paths, that are neither matched nor listed for review."""
     projection: Entry | None = None
@@ -123,6 +129,19 @@ class CheckOptions(Threshold):
         """As a form or the command has it."""
         names = [name.strip() for name in match.split(",")] if isinstance(match, str) else match
         return "all" if names == ["all"] else names
+
+    @field_validator("prefer")
+    @classmethod
+    def _names_an_order(cls, prefer: str) -> str:
+        if prefer not in ("best", "first") and not re.fullmatch(r".+:(max|min)", prefer):
+            raise ValueError("give best, first, COLUMN:max or COLUMN:min")
+        return prefer
+
+    def preferred_column(self) -> str | None:
+        return self.prefer.rpartition(":")[0] or None
+
+    def same_id_is_same_item(self) -> bool:
+        return self.same_id in ("keep", "update")
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
@@ -175,7 +194,7 @@ class FromCheck(Schema):
 
 
 class CalibrationRequest(Schema):
-    """How to calibrate a mesh set's threshold."""
+    """How to calibrate a set's threshold: from `pairs` that you have labelled, or else from its meshes."""
 
     model_config = example(sample=40, seed=0)
 
@@ -183,3 +202,5 @@ class CalibrationRequest(Schema):
     """How many meshes to change. Each is embedded five more times."""
     seed: Seed = 0
     """Seeds the sample and the changes."""
+    pairs: list[LabelledPair] | None = Field(default=None, max_length=MAX_LABELLED_PAIRS)
+    """For each pair, two ids of the set and whether the rows are duplicates."""

@@ -1,5 +1,6 @@
 """The results of checks and calibrations."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from pydantic import Field
@@ -223,6 +224,10 @@ class Check(Schema):
     """Whether an earlier run of this same batch added rows to the catalogue, under any `id_prefix`."""
     undecided: list[str] = Field(default_factory=list)
     """Those of `already_present` that could also be leaks. The request's `same_id` says which they are."""
+    updates: list[str] = Field(default_factory=list)
+    """Rows whose id the catalogue has with another vector. With `same_id=update`, kept ones replace it."""
+    other_columns: list[str] = Field(default_factory=list)
+    """The other columns of the batch and the catalogue. Their values are in the job's `excerpts`."""
     label_conflicts: int = 0
     """How many rows in `drop` have another label than the row that they match."""
     comparable: bool = True
@@ -241,6 +246,60 @@ class Check(Schema):
     """The answer to the request's `reduction`."""
     notes: list[str]
     """Where the threshold came from, and why a part is null."""
+
+
+Excerpt = dict[str, str]
+"""The beginning of each of a row's other columns, by the column's name."""
+
+
+class Excerpts(Schema):
+    """The other columns of the rows that a check lists first, by id, cut to 300 characters."""
+
+    model_config = example(batch={"a": {"text": "A chair"}}, catalogue={})
+
+    batch: dict[str, Excerpt] = Field(default_factory=dict)
+    """For rows of the batch."""
+    catalogue: dict[str, Excerpt] = Field(default_factory=dict)
+    """For rows of the catalogue."""
+
+    def only(self, columns: Collection[str]) -> "Excerpts":
+        def narrowed(rows: dict[str, Excerpt]) -> dict[str, Excerpt]:
+            return {
+                row_id: {name: row[name] for name in columns if name in row} for row_id, row in rows.items()
+            }
+
+        return Excerpts(batch=narrowed(self.batch), catalogue=narrowed(self.catalogue))
+
+
+class PairCalibrationStep(Schema):
+    """What one threshold would do to the labelled pairs."""
+
+    model_config = example(min_similarity=0.98, precision=part(Estimate), recall=part(Estimate))
+
+    min_similarity: float
+    """The threshold."""
+    precision: Estimate
+    """The share of the pairs that match that are labelled as duplicates."""
+    recall: Estimate
+    """The share of the pairs labelled as duplicates that match."""
+
+
+class PairCalibration(Schema):
+    """The result of a calibration from labelled pairs."""
+
+    model_config = example(
+        recommended=0.98, n_duplicates=40, n_distinct=60, thresholds=[part(PairCalibrationStep)]
+    )
+
+    recommended: float | None
+    """The `min_similarity` that checks against this set now use when they give none. Null if every
+    threshold does more harm than good, and then the set keeps the one that it had."""
+    n_duplicates: int
+    """Pairs labelled as duplicates."""
+    n_distinct: int
+    """Pairs labelled as not."""
+    thresholds: list[PairCalibrationStep]
+    """Tightest first. The recommended one is among them."""
 
 
 class CalibrationStep(Schema):

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
-from truemap.contract.check_results import Calibration, Check
+from truemap.contract.check_results import Calibration, Check, PairCalibration
 from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.meshes import Embedding
 from truemap.contract.points import Placement
@@ -69,7 +69,7 @@ class Job(Schema):
     """When it ended."""
     error: Problem | None = None
     """Why it failed."""
-    result: Report | Embedding | Check | Calibration | Placement | None = None
+    result: Report | Embedding | Check | Calibration | PairCalibration | Placement | None = None
     """Its answer, once it has succeeded. Lists of jobs leave it out."""
 
 

@@ -18,6 +18,12 @@ class Limits(Schema):
     """Numbers in a vector."""
     text_length: int = 1024
     """Characters in an id or a label."""
+    other_columns: int = 256
+    """Columns that a set keeps beside its ids, labels and vectors."""
+    other_bytes: int = 2**30
+    """The size of those columns in one upload."""
+    read_seconds: int = 300
+    """Time to read one file of vectors."""
     files: int = 100_000
     """Files in an upload, and entries in an archive."""
     archive_bytes: int = 32 * 2**30

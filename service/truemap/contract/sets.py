@@ -31,6 +31,9 @@ Matrix = SkipValidation[list[list[float]]]
 Ids = SkipValidation[list[StrictStr | StrictInt]]
 Labels = SkipValidation[list[StrictStr | StrictInt | None]]
 
+SET_FIELDS = {"metric", "recipe", "model"}
+"""What an export keeps of the set, beside its rows."""
+
 EXAMPLE_ROWS: dict[str, Any] = {
     "vectors": [[0.0, 0.1, 0.9], [0.1, 0.0, 1.0], [0.9, 0.2, 0.1], [1.0, 0.1, 0.0]],
     "ids": ["a", "b", "c", "d"],
@@ -53,18 +56,22 @@ class FileOptions(Schema):
     """The column of labels, or false if there is none. The default is one named `label` or `class`."""
     vector_columns: ColumnName | Annotated[list[ColumnName], Field(min_length=1)] | None = None
     """One column of lists, or a column for each dimension. `first:last` stands for a run of columns."""
+    keep_columns: Literal[False] | ColumnName | list[ColumnName] | None = None
+    """The other columns to store with the rows, or false for none. The default is all that fit."""
+    sheet: ColumnName | None = None
+    """The sheet of a workbook that has several with numbers."""
     header: bool | None = None
     """Whether a row names the columns, for a file that leaves this unclear."""
     delimiter: Literal[",", ";", "\t", "|", " "] | None = None
     """What separates the cells, for a file that leaves this unclear."""
     encoding: str | None = Field(default=None, pattern=r"^[\w-]+$", max_length=32)
-    """The encoding of text that is not UTF-8, UTF-16 or UTF-32, such as `cp1252`."""
+    """The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`."""
 
 
 class ColumnsRead(Schema):
     """Which of a file's columns were read as what. A long run of columns is written `first:last`."""
 
-    model_config = example(id="id", label="label", vector=["e0:e767"], ignored=["notes"])
+    model_config = example(id="id", label="label", vector=["e0:e767"], other=["text"], ignored=[])
 
     id: str | None
     """The column of ids, or null if they did not come from a column."""
@@ -72,8 +79,12 @@ class ColumnsRead(Schema):
     """The column of labels, or null if they did not come from a column."""
     vector: list[str]
     """The column of lists, or the dimensions in order."""
+    other: list[str] = Field(default_factory=list)
+    """The other columns that were stored with the rows."""
     ignored: list[str]
-    """The columns that were not read."""
+    """The columns that were not kept."""
+    encoding: str | None = Field(default=None, exclude_if=lambda encoding: encoding is None)
+    """For text that is not Unicode, the encoding that it was taken to be in."""
 
     def without(self, roles: Sequence[str]) -> Self:
         """For a request that brings ids or labels of its own, in place of the file's."""
@@ -94,6 +105,8 @@ class Columns(Schema):
     """For vectors of meshes, how they were made."""
     model: ModelLabel | None = None
     """Your name for the model that made the vectors. Vectors of different models are never compared."""
+    other_columns: SkipValidation[dict[str, list[Any]]] | None = None
+    """More about each row, such as its text or its date: a list for each column."""
     columns: SkipJsonSchema[InstanceOf[ColumnsRead] | None] = None
     """Set by the reader of a file. A request cannot give it."""
 
@@ -157,6 +170,8 @@ class SetInfo(Schema):
     """For a mesh set, how its vectors were made."""
     model: str | None = None
     """The model that made its vectors, if one was named."""
+    other_columns: list[str] = Field(default_factory=list)
+    """The names of the other columns that rows have been stored with."""
     calibrated_similarity: float | None = None
     """The threshold that its last calibration recommended."""
     failed: list[FailedMesh] = Field(default_factory=list)
@@ -202,5 +217,6 @@ class Origin(Schema):
     recipe: Recipe | None = None
     model: str | None = None
     failed: list[FailedMesh] = Field(default_factory=list)
+    other_columns: list[str] = Field(default_factory=list)
     # Left out when None, since a stored set is an Origin too and its record has no such field.
     columns: ColumnsRead | None = Field(default=None, exclude_if=lambda columns: columns is None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.check_results import Dropped, Duplicates, Group, Matches
 from truemap.contract.progress import Progress, span
 from truemap.contract.sets import Metric
@@ -40,13 +40,20 @@ class Catalogue:
 
 class Deduplicator:
     def __init__(
-        self, table: Table, metric: Metric, cutoff: Cutoff, listings: Listings, presence: Presence
+        self,
+        table: Table,
+        metric: Metric,
+        cutoff: Cutoff,
+        listings: Listings,
+        presence: Presence,
+        order: Indices | None = None,
     ) -> None:
+        """`order` has the rows from the one that is best kept to the one that is best dropped."""
         self._table = table
         self._cutoff = cutoff
         self._listings = listings
         self._presence = presence
-        self._distinct = DistinctRows.among(table.vectors)
+        self._distinct = DistinctRows.among(table.vectors, order)
         self._vectors = self._distinct.vectors(table.vectors, metric)
         # The search goes past the threshold, to fill `by_threshold` and `just_outside`.
         self._reported: Floats = reported_cutoffs(cutoff, self._vectors)
@@ -81,9 +88,13 @@ class Deduplicator:
                 )
             if offset < sample_size(piece.dim):
                 self._catalogue_sample.append(piece.vectors)
+            outdated = self._presence.record_updates(piece)
+            same_items = self._still_matching(outdated, other)
             for pairs in self._search.against(other):
                 progress("leaks", offset / catalogue.n)
-                pairs = self._without_own_rows(pairs, piece)
+                if self._presence.replaces:  # no row may be dropped for a match that is about to go
+                    pairs = pairs[~np.isin(pairs["b"], list(outdated))]
+                pairs = self._without_own_rows(pairs, piece, same_items)
                 for row in np.unique(pairs["b"]).tolist():
                     self._catalogue_ids[offset + row] = [piece.ids[row]]
                     self._catalogue_labels[offset + row] = piece.labels[row]
@@ -93,12 +104,21 @@ class Deduplicator:
             offset += len(piece)
         return Matches(**self._listings.matches("leaks", self._distinct, stats, self._catalogue_ids))
 
-    def _without_own_rows(self, pairs: MeasuredPairs, piece: Table) -> MeasuredPairs:
+    def _still_matching(self, outdated: dict[int, int], piece: Vectors) -> dict[int, int]:
+        """Those of the catalogue's outdated rows that match their new vector."""
+        points = self._distinct.point_of_row[np.array(list(outdated.values()), int)]
+        versions = self._vectors.measure(points, np.array(list(outdated), int), piece)
+        return {row: outdated[row] for row in self._cutoff.matching(versions)["b"].tolist()}
+
+    def _without_own_rows(
+        self, pairs: MeasuredPairs, piece: Table, same_items: dict[int, int]
+    ) -> MeasuredPairs:
         """Set aside the matches with catalogue rows that are the batch's own, since those are no leaks."""
         matching = self._cutoff.dissimilarities(pairs) <= self._cutoff.dissimilarity
         own_row = np.full(len(piece), -1)
         for catalogue_row in np.unique(pairs["b"][matching]).tolist():
-            if (row := self._presence.record_match(piece, catalogue_row)) is not None:
+            row = self._presence.record_match(piece, catalogue_row, same_items.get(catalogue_row))
+            if row is not None:
                 own_row[catalogue_row] = row
         is_own = matching & (own_row[pairs["b"]] >= 0)
         own = pairs[is_own]
@@ -156,6 +176,7 @@ class Deduplicator:
         result.keep = [ids[row] for row in np.flatnonzero(is_kept).tolist()]
         result.n_leaks = int(self._distinct.sizes[self._leak.found()].sum())
         result.undecided = [ids[row] for row in sorted(self._presence.undecided())]
+        result.updates = [ids[row] for row in sorted(self._presence.updates)]
         result.n_rerun = len(self._presence.rerun)
         present = self._presence.present()
         for row in np.flatnonzero(~is_kept).tolist():

@@ -15,6 +15,7 @@ class Deduplication:
     drop: list[Dropped] = field(default_factory=list)
     already_present: list[str] = field(default_factory=list)
     undecided: list[str] = field(default_factory=list)
+    updates: list[str] = field(default_factory=list)
     n_rerun: int = 0
     """Rows that an earlier run of the batch added."""
     n_leaks: int = 0

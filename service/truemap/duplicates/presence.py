@@ -24,6 +24,9 @@ class Presence:
         """The rows that an earlier run of this batch added."""
         self.same_id_rows: set[int] = set()
         """Other rows that the catalogue has with the same id and content. They may be leaks."""
+        self.updates: set[int] = set()
+        """The rows whose id the catalogue has with another vector."""
+        self.replaces = options.same_id == "update"
 
     def present(self) -> set[int]:
         """The rows that must not be dropped."""
@@ -32,30 +35,44 @@ class Presence:
     def undecided(self) -> set[int]:
         return set() if self._options.same_id else self.same_id_rows - self.rerun
 
-    def record_match(
-        self, catalogue: Table, catalogue_row: int, same_surface: int | None = None
-    ) -> int | None:
+    def record_updates(self, catalogue: Table) -> dict[int, int]:
+        """Returns the catalogue's rows that the batch has a new vector for, each with the batch's row."""
+        if self._numbered and not self.replaces:
+            return {}
+        prefix = self._options.id_prefix
+        namesakes = (
+            (catalogue_row, self._positions.get(row_id.removeprefix(prefix)))
+            for catalogue_row, row_id in enumerate(catalogue.ids)
+            if row_id.startswith(prefix)
+        )
+        outdated = {
+            catalogue_row: row
+            for catalogue_row, row in namesakes
+            if row is not None and not self._has_content_of(row, catalogue, catalogue_row)
+        }
+        self.updates.update(outdated.values())
+        return outdated
+
+    def record_match(self, catalogue: Table, catalogue_row: int, same_item: int | None = None) -> int | None:
         """Record whether a row of the catalogue is one of the batch's, from a rerun or with the same id.
 
         Returns the batch's row only if the options then exempt the pair from being a leak.
 
-        `same_surface` is a row of the batch that is known to have its content, although in another file.
+        `same_item` is a row of the batch that is known to match it, although its file or its vector differs.
         """
         text = catalogue.added_by[catalogue_row]
         record = BatchRecord.parse(text) if text else None
         if record and record.fingerprint == self._fingerprint:
             rows = self._rows_added_as(catalogue, catalogue_row, record)
             self.rerun.update(rows)
-            is_no_leak = self._options.allow_rerun or self._options.same_id == "keep"
+            is_no_leak = self._options.allow_rerun or self._options.same_id_is_same_item()
         else:
             rows = self._namesakes(catalogue, catalogue_row, record)
             rows = [
-                row
-                for row in rows
-                if row == same_surface or self._has_content_of(row, catalogue, catalogue_row)
+                row for row in rows if row == same_item or self._has_content_of(row, catalogue, catalogue_row)
             ]
             self.same_id_rows.update(rows)
-            is_no_leak = self._options.same_id == "keep"
+            is_no_leak = self._options.same_id_is_same_item()
         return rows[0] if rows and is_no_leak else None
 
     def _rows_added_as(self, catalogue: Table, catalogue_row: int, record: BatchRecord) -> list[int]:

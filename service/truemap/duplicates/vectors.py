@@ -52,21 +52,30 @@ class Vectors:
 
 @dataclass(frozen=True)
 class DistinctRows:
-    """Identical rows collapsed into points, which are in the order of their first rows."""
+    """Identical rows collapsed into points, which are in the order of their first rows.
+
+    Given an `order` of the rows, "first" goes by that.
+    """
 
     first_rows: Indices
     point_of_row: Indices
     sizes: Indices
 
     @classmethod
-    def among(cls, rows: Floats) -> "DistinctRows":
+    def among(cls, rows: Floats, order: Indices | None = None) -> "DistinctRows":
+        if order is not None:
+            reordered = cls.among(rows[order])
+            return cls(
+                order[reordered.first_rows], reordered.point_of_row[np.argsort(order)], reordered.sizes
+            )
         first_rows, place_of_row = distinct_rows(rows)
-        order = np.argsort(first_rows)
-        point_of_row = np.argsort(order)[place_of_row]
-        return cls(first_rows[order], point_of_row, np.bincount(point_of_row))
+        by_first_row = np.argsort(first_rows)
+        point_of_row = np.argsort(by_first_row)[place_of_row]
+        return cls(first_rows[by_first_row], point_of_row, np.bincount(point_of_row))
 
     def vectors(self, rows: Floats, metric: Metric) -> Vectors:
-        return Vectors(rows if len(self.first_rows) == len(rows) else rows[self.first_rows], metric)
+        are_the_rows = np.array_equal(self.first_rows, np.arange(len(rows)))
+        return Vectors(rows if are_the_rows else rows[self.first_rows], metric)
 
     def inner_pairs(self, vectors: Vectors) -> MeasuredPairs:
         """Each point that has several rows, paired with itself."""

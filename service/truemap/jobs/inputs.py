@@ -44,6 +44,7 @@ class Inputs:
             recipe=upload.recipe,
             model=upload.model,
             columns=upload.columns,
+            other_columns=table.other_names,
             n=len(table),
             dim=table.dim,
             segments=segments,

@@ -15,11 +15,18 @@ MEDIA_TYPES = {
 }
 
 
-def export_layout(arrays: ReportArrays, name: str, file_format: ExportFormat) -> bytes:
+def export_layout(arrays: ReportArrays, name: str, file_format: ExportFormat, other: Columns) -> bytes:
+    """`other` are the rows' own columns. One whose name is taken gets a suffix."""
     coordinates = arrays.layout(name)["coordinates"]
     scores = arrays.point_scores(name)
+
+    def with_other(own: Columns) -> Columns:
+        return {**own, **{f"{name}_other" if name in own else name: cells for name, cells in other.items()}}
+
     if file_format == "npz":
-        return as_npz({"ids": arrays.ids, "labels": arrays.labels, "coordinates": coordinates, **scores})
+        return as_npz(
+            with_other({"ids": arrays.ids, "labels": arrays.labels, "coordinates": coordinates, **scores})
+        )
     width = coordinates.shape[1]
     axes = list("xyz"[:width]) if width <= 3 else [f"x{axis}" for axis in range(width)]
     columns: Columns = {
@@ -28,7 +35,7 @@ def export_layout(arrays: ReportArrays, name: str, file_format: ExportFormat) ->
         **dict(zip(axes, coordinates.T, strict=True)),
         **scores,
     }
-    return as_csv(columns) if file_format == "csv" else as_parquet(columns)
+    return (as_csv if file_format == "csv" else as_parquet)(with_other(columns))
 
 
 def export_pairs(arrays: ReportArrays) -> bytes:

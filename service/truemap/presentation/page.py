@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from truemap.contract.check_results import Check
+from truemap.contract.check_results import Check, Excerpts
 from truemap.contract.report_results import Projection, Report
 from truemap.contract.scores import SCORES
 from truemap.contract.sizes import EXACT_POINTS
@@ -36,7 +36,9 @@ class Plots:
     overview: Overview
 
 
-def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictures) -> bytes:
+def page(
+    job_id: str, check: Check | None, plots: Plots | None, pictures: Pictures, excerpts: Excerpts
+) -> bytes:
     if check:
         # A mesh check shows each match with its measurements instead.
         groups = (
@@ -62,6 +64,10 @@ def page(job_id: str, check: Check | None, plots: Plots | None, pictures: Pictur
             uses=USES,
             score_table=SCORES,
             thumbnails=images,
+            excerpts={
+                side: [[row_id, list(row.items())] for row_id, row in by_id.items()]
+                for side, by_id in excerpts
+            },
             differences={pair: _text(image) for pair, image in pictures.differences.items()},
             data=plots and _data(plots),
             bokeh=[_bokeh(bundle) for bundle in BOKEH_BUNDLES if plots],

@@ -19,6 +19,7 @@ sets = sa.Table(
     sa.Column("recipe", sa.JSON),
     sa.Column("model", sa.Text),
     sa.Column("failed", sa.JSON, nullable=False),
+    sa.Column("other_columns", sa.JSON, nullable=False, server_default="[]"),
     sa.Column("segments", sa.JSON, nullable=False),
     sa.Column("next_id", sa.BigInteger, nullable=False),
     sa.Column("calibrated_similarity", sa.Double),

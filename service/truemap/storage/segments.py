@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from truemap.contract.comparable import VectorKind
-from truemap.contract.errors import Damaged, quoted
+from truemap.contract.errors import Damaged, InvalidInput, quoted
+from truemap.contract.limits import LIMITS
 from truemap.contract.sets import Origin
 from truemap.storage.blobs import Blobs, new_key
 from truemap.tables.bundle import pack_table, unpack_table
@@ -24,16 +25,16 @@ class Snapshot(Origin):
     def kind(self) -> VectorKind:
         return VectorKind(self.dim, self.recipe, self.model)
 
-    def pieces(self, blobs: Blobs) -> Iterator[Table]:
-        """The rows in order, a segment at a time."""
-        return filter(len, (self.read_segment(blobs, key) for key in self.segments))
+    def pieces(self, blobs: Blobs, with_other: bool = False) -> Iterator[Table]:
+        """The rows in order, a segment at a time. Computing seldom needs their other columns."""
+        return filter(len, (self.read_segment(blobs, key, with_other) for key in self.segments))
 
-    def load(self, blobs: Blobs) -> Table:
-        return Table.join(list(self.pieces(blobs)) or [Table.empty(self.dim)])
+    def load(self, blobs: Blobs, with_other: bool = False) -> Table:
+        return Table.join(list(self.pieces(blobs, with_other)) or [Table.empty(self.dim)])
 
-    def read_segment(self, blobs: Blobs, key: str) -> Table:
+    def read_segment(self, blobs: Blobs, key: str, with_other: bool) -> Table:
         try:
-            return unpack_table(blobs.get(key))
+            return unpack_table(blobs.get(key), with_other)
         except (FileNotFoundError, Damaged) as error:
             if self.name is None:
                 raise Damaged.of("The job's copy of its vectors", "send them again") from error
@@ -50,6 +51,7 @@ class Draft:
         self._tables: dict[int, Table] = {}
         self.segments = list(base.segments)
         self.n = base.n
+        self.other_columns = list(base.other_columns)
         self.added: dict[str, int] = {}
         """The segment of each new id."""
         self.removed: list[str] = []
@@ -58,7 +60,8 @@ class Draft:
 
     def read(self, segment: int) -> Table:
         if segment not in self._tables:
-            self._tables = {segment: self._base.read_segment(self._blobs, self.segments[segment])}
+            table = self._base.read_segment(self._blobs, self.segments[segment], with_other=True)
+            self._tables = {segment: table}
         return self._tables[segment]
 
     def overwrite(self, segment: int, rows: Table) -> None:
@@ -74,9 +77,10 @@ class Draft:
         self.n -= len(ids)
 
     def extend(self, rows: Table) -> None:
-        step = max(1, SEGMENT_BYTES // (rows.dim * rows.vectors.itemsize + 64))
+        other_bytes = 0 if rows.other is None else rows.other.nbytes // max(1, len(rows))
+        step = max(1, SEGMENT_BYTES // (rows.dim * rows.vectors.itemsize + other_bytes + 64))
         for start in range(0, len(rows), step):
-            part = rows.take(range(start, min(start + step, len(rows))))
+            part = rows.part(start, start + step)
             segment = len(self.segments)
             contents = part
             # Filling up a small last segment keeps many small appends from making many files.
@@ -94,6 +98,12 @@ class Draft:
             return True  # so that reading it names the damage
 
     def _write(self, segment: int, table: Table) -> None:
+        self.other_columns = list(dict.fromkeys([*self.other_columns, *table.other_names]))
+        if len(self.other_columns) > LIMITS.other_columns:
+            raise InvalidInput(
+                f"The set would have {len(self.other_columns)} other columns, and the limit is "
+                f"{LIMITS.other_columns}. Name those that you need as keep_columns."
+            )
         key = new_key("segments")
         self.written[key] = {source for source in table.sources if source}
         self._blobs.put(key, pack_table(table))

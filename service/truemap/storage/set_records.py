@@ -78,6 +78,7 @@ def pending_revision(
             "revision": base.revision + 1,
             "n": draft.n,
             "segments": draft.segments,
+            "other_columns": draft.other_columns,
             "next_id": max(base.next_id, max(counted, default=0)),
             "updated_at": time.time(),
         }

@@ -39,7 +39,7 @@ class Sets:
         with self.locked(name):
             stored = self._records.get(name)
             stored.require_vectors()
-            return stored, stored.load(self._blobs)
+            return stored, stored.load(self._blobs, with_other=True)
 
     def read_rows(self, name: str, ids: Sequence[str]) -> tuple[StoredSet, Table]:
         with self.locked(name):
@@ -144,9 +144,7 @@ class Sets:
         for segment, ids in places.items():
             sent = table.take(sorted(positions[row_id] for row_id in ids))
             kept = draft.read(segment).select(sent.ids, stored.name)
-            changed = sent.take(
-                _differing_rows(sent, kept, files_too=on_conflict == "replace" or not table.dim)
-            )
+            changed = sent.take(_differing_rows(sent, kept, is_replacing=on_conflict == "replace"))
             differing += changed.ids
             if changed.ids and on_conflict == "replace":
                 draft.overwrite(segment, changed)
@@ -207,13 +205,18 @@ def _fresh(name: str, upload: Upload, revision: int) -> StoredSet:
     )
 
 
-def _differing_rows(sent: Table, kept: Table, files_too: bool) -> list[int]:
-    """Two mesh files can give one vector, as when only their colours differ."""
-    relabelled = np.array([new != old for new, old in zip(sent.labels, kept.labels, strict=True)])
-    refiled = np.array([new not in (None, old) for new, old in zip(sent.sources, kept.sources, strict=True)])
-    return np.flatnonzero(
-        relabelled | (refiled & files_too) | (sent.vectors != kept.vectors).any(axis=1)
-    ).tolist()
+def _differing_rows(sent: Table, kept: Table, is_replacing: bool) -> list[int]:
+    """Another mesh file or other columns make no conflict by themselves, but are worth replacing."""
+    differs = (sent.vectors != kept.vectors).any(axis=1)
+    differs |= [new != old for new, old in zip(sent.labels, kept.labels, strict=True)]
+    if is_replacing or not sent.dim:  # two files can give one vector, as when only their colours differ
+        differs |= [new not in (None, old) for new, old in zip(sent.sources, kept.sources, strict=True)]
+    for name in sent.other_names if is_replacing else ():
+        from truemap.tables.other_columns import texts  # Arrow is slow to import, and most rows need none
+
+        old_texts = texts(kept.other[name]) if name in kept.other_names else [None] * len(kept)
+        differs |= [new != old for new, old in zip(texts(sent.other[name]), old_texts, strict=True)]
+    return np.flatnonzero(differs).tolist()
 
 
 def _without(failed: list[FailedMesh], ids: Sequence[str]) -> list[FailedMesh]:

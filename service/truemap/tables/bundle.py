@@ -33,9 +33,19 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Floats]]:
 def pack_table(table: Table) -> bytes:
     optional = {"labels": table.labels, "sources": table.sources, "added_by": table.added_by}
     texts = {name: column for name, column in optional.items() if any(column)}
-    return pack({"ids": table.ids, **texts}, {"vectors": table.vectors})
+    arrays = {"vectors": table.vectors}
+    if table.other is not None:
+        from truemap.tables import other_columns  # Arrow is slow to import, and most rows need none
+
+        arrays["other"] = other_columns.to_bytes(table.other)
+    return pack({"ids": table.ids, **texts}, arrays)
 
 
-def unpack_table(data: bytes) -> Table:
+def unpack_table(data: bytes, with_other: bool) -> Table:
     texts, arrays = unpack(data)
-    return Table.of(arrays["vectors"], **texts)
+    other = None
+    if with_other and "other" in arrays:
+        from truemap.tables import other_columns
+
+        other = other_columns.from_bytes(arrays["other"])
+    return Table.of(arrays["vectors"], **texts, other=other)

@@ -1,101 +1,135 @@
-"""Vector files in."""
+"""Files in. A library turns each into an Arrow table, and `roles` then says which column is what.
+
+A small file can claim or unpack to any size, so the service calls this in a process with limits.
+"""
 
 import codecs
 import csv
-import io
-import json
+import math
 import re
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from tokenize import TokenError
-from typing import IO, Any, NamedTuple
+from typing import Any
 
+import charset_normalizer
 import pyarrow as pa
-from numpy.lib.format import MAGIC_PREFIX
+from safetensors import SafetensorError
 
 from truemap.contract.errors import InvalidInput, TooLarge, quoted
 from truemap.contract.sets import FileOptions
-from truemap.tables.delimited import read_delimited
-from truemap.tables.numpy_files import read_npy, read_npz
-from truemap.tables.parquet import read_parquet
+from truemap.tables.formats import arrays, columnar, unread
+from truemap.tables.formats.delimited import read_delimited
+from truemap.tables.formats.documents import read_json
+from truemap.tables.formats.workbooks import read_workbook
 from truemap.tables.projector import with_metadata
-from truemap.tables.records import read_json
-from truemap.tables.validation import matrix_of
+from truemap.tables.raw import NamedFile, RawTable
+from truemap.tables.roles import fields_of
+from truemap.tables.validation import check_unpacked
 
-DECODED_BATCH_SIZE = 2**20
-ZIP = (b"PK\3\4", b"PK\5\6")
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""The last is what Excel's plain CSV has in western Europe and the Americas."""
+WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 JSON_START = re.compile(rb"\s*[\[{]")
 DAMAGE = (
-    *(ValueError, TypeError, ArithmeticError, EOFError, OSError, RuntimeError),
+    *(ValueError, TypeError, LookupError, ArithmeticError, EOFError, OSError, RuntimeError),
     *(SyntaxError, TokenError),  # an .npy header is a Python literal
-    *(zipfile.BadZipFile, zlib.error, csv.Error, pa.ArrowException),
+    *(zipfile.BadZipFile, zlib.error, csv.Error, pa.ArrowException, SafetensorError),
 )
 
 
-class NamedFile(NamedTuple):
-    name: str
-    file: IO[bytes]
-
-
 def read_vector_file(
-    sent: NamedFile, options: FileOptions, metadata: NamedFile | None = None
+    options: FileOptions, file: NamedFile, metadata: NamedFile | None = None
 ) -> dict[str, Any]:
     """The fields of `Rows` that a file holds. With `metadata`, the id and label options speak of that."""
-    try:
+    with explained(file.name):
         if metadata is None:
-            return _read(sent, options)
-        bare = {"id_column": False, "label_column": False, "header": bool(options.header)}
-        fields = _read(sent, options.model_copy(update=bare))
-        fields["vectors"] = matrix_of(fields["vectors"], "vectors")
-        return with_metadata(fields, metadata.name, _utf8(metadata, options.encoding), options)
-    except MemoryError:
-        raise TooLarge(f"{quoted(sent.name)} unpacks to more than the service has memory for.") from None
-    except DAMAGE as error:
-        raise InvalidInput(f"{quoted(sent.name)} is damaged or cut short: {str(error)[:200]}") from error
+            return fields_of(read_table(file, options), options)
+        no_roles = dict.fromkeys(("id_column", "label_column", "keep_columns"), False)
+        bare = options.model_copy(update={**no_roles, "header": bool(options.header)})
+        text, _ = _decoded(metadata, options.encoding)
+        return with_metadata(fields_of(read_table(file, bare), bare), metadata.name, text, options)
 
 
-def _read(sent: NamedFile, options: FileOptions) -> dict[str, Any]:
-    name, file = sent
-    magic = file.read(len(MAGIC_PREFIX))
-    file.seek(0)
-    if not magic:
-        raise InvalidInput(f"{quoted(name)} is empty.")
-    if magic.startswith(b"PAR1"):
-        return read_parquet(file, options)
-    if magic == MAGIC_PREFIX:
-        fields = read_npy(file)
-    elif magic.startswith(ZIP):
-        fields = read_npz(file)
-    else:
-        data = _utf8(sent, options.encoding)
-        name = name.lower()
-        is_json = name.endswith((".json", ".jsonl", ".ndjson")) or (
-            JSON_START.match(data) and not name.endswith((".csv", ".tsv"))
-        )
-        fields = (read_json if is_json else read_delimited)(data, options)
-    has_columns = "columns" in fields and not magic.startswith(ZIP)
-    if not has_columns and (options.id_column or options.label_column or options.vector_columns):
-        raise InvalidInput(
-            f"{quoted(sent.name)} has no columns with names. Leave out the options that name them."
-        )
-    return fields
+def read_table(file: NamedFile, options: FileOptions) -> RawTable:
+    """The content decides the format."""
+    if not file.head:
+        raise InvalidInput(f"{quoted(file.name)} is empty.")
+    for signature, read in READERS.items():
+        if re.match(signature, file.head, re.DOTALL):
+            return read(file, options)
+    unread.refuse_by_content(file, may_be_any_text=options.encoding is not None)
+    text, encoding = _decoded(file, options.encoding)
+    name = file.name.lower()
+    looks_like_json = JSON_START.match(text) and not name.endswith((".csv", ".tsv", ".vec"))
+    is_json = looks_like_json or name.endswith((".json", ".jsonl", ".ndjson"))
+    raw = (read_json if is_json else read_delimited)(text, options)
+    return replace(raw, encoding=encoding) if encoding == "cp1252" and not options.encoding else raw
 
 
-def _utf8(sent: NamedFile, encoding: str | None) -> bytes:
-    """The file's text as UTF-8 without a byte-order mark."""
-    encoding = encoding or json.detect_encoding(sent.file.read(4))
-    sent.file.seek(0)
-    out = io.BytesIO()
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """The libraries' errors, as users should see them."""
     try:
-        text = io.TextIOWrapper(sent.file, encoding, newline="")
-        while piece := text.read(DECODED_BATCH_SIZE):
-            out.write(piece.encode())
+        yield
+    except MemoryError:
+        raise TooLarge(f"{quoted(name)} unpacks to more than the service has memory for.") from None
+    except DAMAGE as error:
+        raise InvalidInput(f"{quoted(name)} is damaged or cut short: {str(error)[:200]}") from error
+
+
+def _decoded(file: NamedFile, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the encoding that it had."""
+    data = file.data.to_pybytes()
+    if encoding is None:
+        # The first encoding that fits. With its statistics on, the library takes some UTF-8 for cp1252.
+        fits = charset_normalizer.from_bytes(
+            data,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=ENCODINGS,
+            preemptive_behaviour=False,
+        )
+        encoding = fits[0].encoding if fits else ENCODINGS[-1]
+    try:
+        return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except LookupError:
         raise InvalidInput(f"There is no text encoding named {quoted(encoding)}.") from None
     except UnicodeError:
         raise InvalidInput(
-            f"{quoted(sent.name)} is not an .npy, .npz or Parquet file, nor text in {encoding}. If it is "
-            "text, save it as UTF-8, or give its encoding, such as encoding=cp1252 for Excel's plain CSV."
+            f"{quoted(file.name)} is not text in {encoding}. Name its encoding, as in encoding='shift_jis'."
         ) from None
-    text.detach()
-    return out.getvalue().removeprefix(codecs.BOM_UTF8)
+
+
+def _read_compressed(codec: str, file: NamedFile, options: FileOptions) -> RawTable:
+    unpacked = pa.input_stream(file.data, codec).read_buffer()
+    check_unpacked(len(unpacked))
+    return read_table(NamedFile(re.sub(r"\.(gz|bz2|zst)$", "", file.name), unpacked), options)
+
+
+def _read_zip(file: NamedFile, options: FileOptions) -> RawTable:
+    members = zipfile.ZipFile(pa.BufferReader(file.data)).namelist()
+    if WORKBOOK_MEMBERS.intersection(members):
+        return read_workbook(file, options)
+    if any(member.endswith(".npy") for member in members) and "indptr.npy" not in members:
+        return arrays.read_npz(file, options)
+    raise unread.unread_zip(file.name, members)
+
+
+READERS: dict[bytes, Callable[[NamedFile, FileOptions], RawTable]] = {
+    rb"\x1f\x8b": partial(_read_compressed, "gzip"),
+    rb"BZh[1-9]1AY": partial(_read_compressed, "bz2"),
+    rb"\x28\xb5\x2f\xfd": partial(_read_compressed, "zstd"),
+    rb"PAR1": columnar.read_parquet,
+    rb"ARROW1|\xff{4}": columnar.read_arrow,
+    rb"\x93NUMPY": arrays.read_npy,
+    rb"PK(\x03\x04|\x05\x06)": _read_zip,
+    rb"\xd0\xcf\x11\xe0": read_workbook,
+    rb".{4}\0{4}\{": arrays.read_safetensors,
+}
+"""By how a file begins."""

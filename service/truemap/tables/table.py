@@ -1,7 +1,8 @@
 """Rows of vectors, known to be sound."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class Table:
     """For each row, the key of the stored mesh file that it was made from, if there is one."""
     added_by: list[str | None]
     """For each row that a check added to a catalogue, the `BatchRecord` of that batch, as text."""
+    other: Any = None
+    """The rows' other columns as an Arrow table, or None if they have none."""
 
     @classmethod
     def of(
@@ -33,9 +36,10 @@ class Table:
         labels: list[str | None] | None = None,
         sources: list[str | None] | None = None,
         added_by: list[str | None] | None = None,
+        other: Any = None,
     ) -> "Table":
         blank: list[str | None] = [None] * len(ids)
-        return cls(vectors, ids, labels or blank, sources or blank, added_by or blank)
+        return cls(vectors, ids, labels or blank, sources or blank, added_by or blank, other)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -44,13 +48,32 @@ class Table:
     def dim(self) -> int:
         return self.vectors.shape[1]
 
-    def take(self, rows: Sequence[int]) -> "Table":
+    @property
+    def other_names(self) -> list[str]:
+        return [] if self.other is None else self.other.column_names
+
+    def part(self, start: int, stop: int) -> "Table":
+        """A run of rows, whose vectors are not copied."""
+        rows = slice(start, stop)
+        other = None if self.other is None else self.other[rows]
         return Table(
-            self.vectors[np.asarray(rows, dtype=np.intp)],
+            self.vectors[rows],
+            self.ids[rows],
+            self.labels[rows],
+            self.sources[rows],
+            self.added_by[rows],
+            other,
+        )
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        indices = np.asarray(rows, dtype=np.intp)
+        return Table(
+            self.vectors[indices],
             [self.ids[row] for row in rows],
             [self.labels[row] for row in rows],
             [self.sources[row] for row in rows],
             [self.added_by[row] for row in rows],
+            None if self.other is None else self.other.take(indices),
         )
 
     def positions(self) -> dict[str, int]:
@@ -85,12 +108,18 @@ class Table:
         """The tables one after another, in the narrowest type that holds every value exactly."""
         if len(tables) == 1:
             return tables[0]
+        other = None
+        if any(table.other is not None for table in tables):
+            from truemap.tables import other_columns  # Arrow is slow to import, and most rows need none
+
+            other = other_columns.join([table.other for table in tables], list(map(len, tables)))
         return Table(
             np.concatenate([table.vectors for table in tables]),
             [row_id for table in tables for row_id in table.ids],
             [label for table in tables for label in table.labels],
             [source for table in tables for source in table.sources],
             [record for table in tables for record in table.added_by],
+            other,
         )
 
 
@@ -132,4 +161,12 @@ def require_ids(ids: Sequence[str], present: Container[str], owner: str) -> None
     if missing := [row_id for row_id in ids if row_id not in present]:
         raise InvalidInput(
             f"{owner} lacks {len(missing)} of the {len(ids)} ids to join on, such as {quoted(missing[0])}."
+        )
+
+
+def require_columns(names: Iterable[str], other_columns: Sequence[str]) -> None:
+    if missing := [name for name in names if name not in other_columns]:
+        known = f"only {quoted(list(other_columns), 400)}" if other_columns else "and have none at all"
+        raise InvalidInput(
+            f"Beside their ids, labels and vectors, the rows have no column {quoted(missing[0])}, {known}."
         )

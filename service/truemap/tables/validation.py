@@ -28,14 +28,18 @@ def upload_of(
     recipe: Recipe | None = None,
     columns: ColumnsRead | None = None,
     model: str | None = None,
+    other_columns: Any = None,
 ) -> Upload:
-    """Check columns that are arrays or parsed JSON."""
+    """Check columns that are arrays or parsed JSON. `other_columns` is an Arrow table."""
     matrix = matrix_of(vectors, "vectors")
     n = len(matrix)
+    if other_columns is not None and len(other_columns) != n:
+        raise InvalidInput(f"The other_columns have {len(other_columns)} entries for {n} vectors.")
     table = Table.of(
         matrix,
         [str(row) for row in range(n)] if ids is None else ids_of(ids, n),
         None if labels is None else _texts(labels, "labels", n),
+        other=other_columns,
     )
     return Upload(table, ids is not None, metric, recipe, columns, model)
 
@@ -43,10 +47,7 @@ def upload_of(
 def matrix_of(values: Any, field: str) -> Floats:
     """An (n, dim) array of finite numbers, unchanged in value."""
     matrix = values if isinstance(values, np.ndarray) else from_lists(values, field)
-    if matrix.ndim != 2 or matrix.size == 0:
-        raise InvalidInput(f"{field} must have rows and columns, but has the shape {matrix.shape}.")
-    if matrix.dtype.kind not in "fiu" or matrix.dtype.itemsize > 8:
-        raise InvalidInput(f"{field} must hold integers or floats of up to 64 bits, not {matrix.dtype}.")
+    check_shape(matrix, field)
     check_size(*matrix.shape)
     bound = MAX_VALUE if matrix.dtype.kind == "f" else MAX_EXACT_INTEGER
     if not -bound <= matrix.min().item() <= matrix.max().item() <= bound:
@@ -56,6 +57,13 @@ def matrix_of(values: Any, field: str) -> Floats:
             f"Every value must be a finite number within ±{bound:.0e}."
         )
     return np.ascontiguousarray(matrix, dtype=matrix.dtype.newbyteorder("="))
+
+
+def check_shape(matrix: Any, field: str) -> None:
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise InvalidInput(f"{field} must have rows and columns, but has the shape {matrix.shape}.")
+    if matrix.dtype.kind not in "fiu" or matrix.dtype.itemsize > 8:
+        raise InvalidInput(f"{field} must hold integers or floats of up to 64 bits, not {matrix.dtype}.")
 
 
 def check_size(n: int, dim: int) -> None:
@@ -80,26 +88,26 @@ def text_fault(text: str) -> str | None:
     return "has a character that is not text" if NOT_TEXT.search(text) else None
 
 
-def from_lists(rows: Any, field: str, first_row: int = 0, dim: int | None = None) -> Floats:
-    """Parsed JSON as a matrix. It may continue one of `first_row` rows and `dim` columns."""
+def from_lists(rows: Any, field: str) -> Floats:
+    """Parsed JSON as a matrix."""
     if not isinstance(rows, list) or not rows:
         raise InvalidInput(f"{field} must be a list with a list of numbers for each row, not {quoted(rows)}.")
-    for index, row in enumerate(rows, first_row):
+    for index, row in enumerate(rows):
         if not isinstance(row, list):
             raise InvalidInput(f"{field} has {quoted(row)} as row {index}, where a list of numbers belongs.")
-        dim = len(row) if dim is None else dim
-        if len(row) != dim:
-            raise ragged(field, index, len(row), dim)
+        if len(row) != len(rows[0]):
+            raise ragged(field, index, len(row), len(rows[0]))
+    dim = len(rows[0])
     # NumPy would take "2" for 2, and is slower. Both take true for 1, so rows with a 0 or a 1 get a look.
     with suppress(struct.error, OverflowError):
         packed = bytearray().join(starmap(struct.Struct(f"{dim}d").pack, rows))
-        matrix = np.frombuffer(packed).reshape(len(rows), len(rows[0]))
+        matrix = np.frombuffer(packed).reshape(len(rows), dim)
         suspects = compress(rows, ((matrix == 0) | (matrix == 1)).any(axis=1).tolist())
         if bool not in map(type, chain.from_iterable(suspects)):
             return matrix
     index, column, value = next(
         (index, column, value)
-        for index, row in enumerate(rows, first_row)
+        for index, row in enumerate(rows)
         for column, value in enumerate(row)
         if not (type(value) is float or (type(value) is int and abs(value) <= MAX_VALUE))
     )
@@ -112,10 +120,7 @@ def ragged(field: str, row: int, length: int, dim: int) -> InvalidInput:
 
 def _texts(values: Any, field: str, n: int) -> list[Any]:
     """Strings and whole numbers as text; null stays None."""
-    if isinstance(values, np.ndarray):
-        if values.dtype.kind == "S":
-            values = np.strings.decode(values, errors="surrogateescape")
-        values = values.tolist()
+    values = values.tolist() if isinstance(values, np.ndarray) else values
     if not isinstance(values, list):
         raise InvalidInput(f"{field} must be a list with one entry for each row, not {quoted(values)}.")
     if len(values) != n:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from truemap.contract.arrays import Indices
 from truemap.contract.check_requests import HOW_TO_CHOOSE, LAYOUT_MEASURES, MESH_OPTIONS, CheckOptions
+from truemap.contract.check_results import Check, Excerpts
 from truemap.contract.comparable import require_comparable
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.progress import Progress, span
@@ -21,8 +23,8 @@ from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import ARRAYS, RESULT
 from truemap.storage.segments import Snapshot
 from truemap.storage.set_records import StoredSet
-from truemap.tables.table import Table, Upload
-from truemap.tasks.outputs import REPORT, ROWS, pair_list_path, rows_output
+from truemap.tables.table import Table, Upload, require_columns
+from truemap.tasks.outputs import EXCERPTS, REPORT, ROWS, pair_list_path, rows_output
 from truemap.tasks.reports import gather_layouts, load_layouts, report_needs, with_origin
 from truemap.tasks.surfaces import Renderers
 from truemap.tasks.survivors import SURVIVORS, Survivors
@@ -57,6 +59,7 @@ class CheckTask(ComputeTask):
         by_shape = batch.recipe is not None and (not batch.n or inputs.store.meshes.any_in(batch.segments))
         if not by_shape:
             _refuse_mesh_options(request)
+        _require_usable_options(source, batch, by_shape, request)
         if against:
             _require_usable_catalogue(batch, against, request)
 
@@ -119,7 +122,7 @@ class CheckTask(ComputeTask):
             # The plan has refused recipes, and names of models, that differ.
             is_same_model = bool(source.recipe or (source.model and self.against.model))
             catalogue = Catalogue(self.against.n, self.against.pieces(blobs), is_same_model)
-        rows = source.load(blobs)
+        rows = source.load(blobs, with_other=True)
         checked = check_rows(
             rows,
             self.options,
@@ -128,12 +131,18 @@ class CheckTask(ComputeTask):
             supplied=load_layouts(blobs, self.supplied, rows, source.metric),
             failed=source.failed,
             deduplication=deduplication,
+            order=self._order(blobs, rows),
             link=partial(pair_list_path, job_id),
             progress=progress,
         )
         notes = checked.result.notes + self.notes
-        result = checked.result.model_copy(update={"columns": source.columns, "notes": notes})
+        known_columns = self.against.other_columns if self.against else []
+        other_columns = list(dict.fromkeys([*source.other_columns, *known_columns]))
+        about_the_rows = {"columns": source.columns, "other_columns": other_columns, "notes": notes}
+        result = checked.result.model_copy(update=about_the_rows)
         outputs = {RESULT: result.model_dump_json().encode(), ROWS: rows_output(source)}
+        if other_columns:
+            outputs[EXCERPTS] = self._excerpts(blobs, result, rows).model_dump_json().encode()
         for name, pairs in checked.pair_tables.items():
             outputs[name] = pairs.to_bytes()
         if checked.reported:
@@ -143,6 +152,26 @@ class CheckTask(ComputeTask):
             outputs[SURVIVORS] = self._survivors().model_dump_json().encode()
         return outputs
 
+    def _order(self, blobs: Blobs, rows: Table) -> Indices | None:
+        known_ids: set[str] = set()
+        if self.against and self.options.same_id == "update":
+            own_ids = set(rows.prefixed(self.options.id_prefix).ids)
+            known_ids = {
+                row_id for piece in self.against.pieces(blobs) for row_id in own_ids.intersection(piece.ids)
+            }
+        if not (known_ids or self.options.preferred_column()):
+            return None
+        from truemap.duplicates.preference import preferred_order
+
+        return preferred_order(rows, self.options, known_ids)
+
+    def _excerpts(self, blobs: Blobs, result: Check, rows: Table) -> Excerpts:
+        from truemap.checks.excerpts import excerpts_for
+
+        against = self.against
+        catalogue = against.pieces(blobs, with_other=True) if against and against.other_columns else []
+        return excerpts_for(result, rows.prefixed(self.options.id_prefix), catalogue)
+
     def _survivors(self) -> Survivors:
         return Survivors(
             source=self.source,
@@ -150,6 +179,7 @@ class CheckTask(ComputeTask):
             stored_prefix=self.stored_prefix,
             against=self.options.against,
             against_version=self.against and self.against.version,
+            replaces=self.options.same_id == "update",
         )
 
     def _deduplicate_meshes(self, attempt: Attempt, progress: Progress) -> Deduplication:
@@ -210,6 +240,19 @@ def _refuse_rules_without_a_subject(request: CheckOptions) -> None:
     about_a_layout += ["copy_threshold"] if request.copy_threshold else []
     if about_a_layout and not request.projection:
         raise InvalidInput(f"{about_a_layout[0]} needs a 'projection' to speak of.")
+
+
+def _require_usable_options(
+    source: str | Upload, batch: Snapshot, by_shape: bool, request: CheckOptions
+) -> None:
+    if column := request.preferred_column():
+        require_columns([column], batch.other_columns)
+    if request.same_id == "update" and by_shape:
+        raise InvalidInput("same_id='update' is for vectors. Replace meshes with truemap embed --replace.")
+    if request.same_id == "update" and isinstance(source, Upload) and not source.has_ids:
+        raise InvalidInput(
+            "same_id='update' needs ids, and these rows have none. Name their column as id_column."
+        )
 
 
 def _refuse_mesh_options(request: CheckOptions) -> None:

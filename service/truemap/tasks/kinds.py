@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from truemap.jobs.chunks import MeshWork
 from truemap.jobs.task import Task
-from truemap.tasks.calibrations import CalibrationTask
+from truemap.tasks.calibrations import CalibrationTask, PairCalibrationTask
 from truemap.tasks.checks import CheckTask
 from truemap.tasks.encoding import Encoding
 from truemap.tasks.meshes import MeshTask, SurvivorsTask
@@ -16,7 +16,13 @@ from truemap.tasks.surfaces import Aligning, Describing
 
 AnyTask: TypeAdapter[Task] = TypeAdapter(
     Annotated[
-        ReportTask | MeshTask | SurvivorsTask | CheckTask | CalibrationTask | PlacementTask,
+        ReportTask
+        | MeshTask
+        | SurvivorsTask
+        | CheckTask
+        | CalibrationTask
+        | PairCalibrationTask
+        | PlacementTask,
         Field(discriminator="type"),
     ]
 )

@@ -1,14 +1,21 @@
 """What finished reports and checks keep, beside their result."""
 
+import orjson
+
+from truemap.contract.check_results import Excerpts
 from truemap.contract.errors import Conflict, NotFound
 from truemap.contract.jobs import Job
+from truemap.storage.jobs import RESULT
 from truemap.storage.segments import Snapshot
 from truemap.storage.store import Store
+from truemap.tables.table import require_columns
 
 ROWS = "rows.json"
 """The `Snapshot` that was analysed. The job holds its segments until it is deleted."""
 REPORT = "report.json"
 """In a check, the report on its projection."""
+EXCERPTS = "excerpts.json"
+"""A check keeps these apart from its result, so that they leave only when they are asked for."""
 
 
 def pair_list_path(job_id: str, name: str) -> str:
@@ -31,6 +38,26 @@ def report_output(store: Store, job_id: str, name: str) -> bytes:
 
 def report_rows(store: Store, job_id: str) -> Snapshot:
     return Snapshot.model_validate_json(report_output(store, job_id, ROWS))
+
+
+def excerpts_output(store: Store, job_id: str) -> Excerpts:
+    finished(store, job_id, "check")
+    if not orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns"):
+        return Excerpts()
+    return Excerpts.model_validate_json(store.jobs.output(job_id, EXCERPTS))
+
+
+def shown_columns(store: Store, job_id: str, show: list[str] | None) -> list[str]:
+    """The other columns that `show` names, of a finished report or check."""
+    if not show:
+        return []
+    if finished(store, job_id, "projection", "report", "check").kind == "check":
+        known = orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns", [])
+    else:
+        known = report_rows(store, job_id).other_columns
+    names = [name for entry in show for name in ([entry] if entry in known else entry.split(",")) if name]
+    require_columns(names, known)
+    return list(dict.fromkeys(names))
 
 
 def rows_output(source: Snapshot) -> bytes:

@@ -10,7 +10,7 @@ import orjson
 from truemap.contract.errors import Conflict, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.schema import Schema
-from truemap.contract.sets import SetChange
+from truemap.contract.sets import OnConflict, SetChange
 from truemap.storage.jobs import RESULT
 from truemap.storage.segments import Snapshot
 from truemap.storage.set_records import PendingWrite, StoredSet
@@ -18,6 +18,7 @@ from truemap.storage.sets import IdConflict
 from truemap.storage.store import Store
 from truemap.tables.batches import BatchRecord, fingerprint, is_numbered
 from truemap.tables.table import Table, Upload
+from truemap.tasks.outputs import ROWS, finished
 
 SURVIVORS = "survivors.json"
 
@@ -30,6 +31,8 @@ class Survivors(Schema):
     stored_prefix: str
     against: str | None
     against_version: tuple[str, int] | None
+    replaces: bool = False
+    """Whether a kept row takes the place of the catalogue's row of the same id."""
 
 
 class CheckedBatch:
@@ -77,13 +80,15 @@ class CheckedBatch:
             _require_as_checked(self._survivors, self._name, stored)
             metric = None if stored else self.source.metric
             upload = Upload(kept, metric=metric, recipe=self.source.recipe, model=self.source.model)
+            on_conflict: OnConflict = "replace" if self._survivors.replaces else "error"
             try:
-                with self._store.sets.appending(self._name, upload, "error", self._idempotency) as write:
+                with self._store.sets.appending(self._name, upload, on_conflict, self._idempotency) as write:
                     yield write
             except IdConflict as conflict:
                 raise Conflict(
                     f"Nothing was added: {quoted(self._name)} has another row with the id "
-                    f"{quoted(conflict.row_id)}. Check again with an id_prefix that is new for each batch."
+                    f"{quoted(conflict.row_id)}. Check again with an id_prefix that is new for each batch "
+                    "or, if such rows are new versions of the catalogue's, with same_id='update'."
                 ) from None
 
 
@@ -98,6 +103,24 @@ def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
             return store.set_records.publish(write)
 
 
+def surviving_rows(store: Store, job_id: str) -> tuple[Snapshot, Table]:
+    """A check's batch without the rows to drop, with the user's own ids."""
+    finished(store, job_id, "check")
+    result = orjson.loads(store.jobs.output(job_id, RESULT))
+    if result.get("undecided"):
+        raise Conflict(
+            f"{len(result['undecided']):,} rows could be leaks or the very items of the catalogue. "
+            "Check again, and say which with same_id."
+        )
+    source = Snapshot.model_validate_json(store.jobs.output(job_id, ROWS))
+    if not source.dim:
+        raise Conflict("That check's meshes have no vectors. Use its list of rows to keep.")
+    with store.collector.holding(source.segments):
+        batch = source.load(store.blobs, with_other=True)
+    dropped = {each["id"].removeprefix(result.get("id_prefix", "")) for each in result["drop"]}
+    return source, batch.take([row for row, row_id in enumerate(batch.ids) if row_id not in dropped])
+
+
 def _require_as_checked(survivors: Survivors, name: str, stored: StoredSet | None) -> None:
     if survivors.against != name and (survivors.against or (stored and stored.n)):
         raise Conflict(f"That check did not run against {quoted(name)}. Check again with it as 'against'.")
@@ -109,7 +132,7 @@ def _require_as_checked(survivors: Survivors, name: str, stored: StoredSet | Non
 
 def _kept_rows(store: Store, survivors: Survivors, result: dict[str, Any], stored: StoredSet | None) -> Table:
     """The rows to add, with their ids in the catalogue and the record of their batch."""
-    batch = survivors.source.load(store.blobs)
+    batch = survivors.source.load(store.blobs, with_other=True)
 
     def rows(ids: list[str]) -> Table:
         return batch.select([row_id.removeprefix(survivors.id_prefix) for row_id in ids], "The batch")
@@ -123,6 +146,7 @@ def _kept_rows(store: Store, survivors: Survivors, result: dict[str, Any], store
         else whole
     )
     prefix = survivors.stored_prefix
-    if stored and prefix and numbered and store.set_records.locate(stored, kept.prefixed(prefix).ids):
+    may_collide = prefix and numbered and not survivors.replaces
+    if stored and may_collide and store.set_records.locate(stored, kept.prefixed(prefix).ids):
         prefix += f"{whole[:12]}/"  # another batch's rows have these numbers under this prefix
     return replace(kept.prefixed(prefix), added_by=[str(BatchRecord(whole, left, prefix))] * len(kept))

@@ -5,7 +5,7 @@ The API process imports this module to name them, so each imports its heavy libr
 
 from typing import NamedTuple
 
-from truemap.contract.check_results import Check
+from truemap.contract.check_results import Check, Excerpts
 from truemap.contract.points import Point
 from truemap.contract.report_results import Coloring, FigureFormat, FigureName, Report
 from truemap.presentation.pictures import Pictures
@@ -43,7 +43,11 @@ def page(
     check: Check | None,
     stored: StoredReport | None,
     pictures: Pictures,
+    columns: list[str],
+    excerpts: Excerpts,
 ) -> bytes:
+    """`excerpts` has these `columns` for the rows that a check lists. Those of drawn rows are added here."""
+    from truemap.checks.excerpts import excerpts_of
     from truemap.presentation.page import Plots, page
 
     plots = None
@@ -54,4 +58,9 @@ def page(
 
             overview = overview_of(rows.load(blobs).vectors, rows.metric)
         plots = Plots(report, arrays, overview)
-    return page(job_id, check, plots, pictures)
+        if columns:
+            prefix = check.id_prefix if check else ""
+            pieces = (piece.prefixed(prefix) for piece in rows.pieces(blobs, with_other=True))
+            drawn = excerpts_of(pieces, {arrays.ids[row] for row in overview.rows}, columns)
+            excerpts = Excerpts(batch=excerpts.batch | drawn, catalogue=excerpts.catalogue)
+    return page(job_id, check, plots, pictures, excerpts)

@@ -1,0 +1,114 @@
+"""The processes that read uploads, so that no file can stall the API or use up its memory."""
+
+import mmap
+import os
+import pickle
+import resource
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+import pyarrow as pa
+
+from truemap.contract.errors import InvalidInput, TooLarge, TruemapError
+from truemap.contract.limits import LIMITS
+from truemap.jobs.process import Crashed, Pool
+from truemap.tables.raw import NamedFile
+
+N_READERS = 4
+"""Each starts only when the others are busy."""
+IDLE_BYTES = 2**30
+"""What a reader's libraries and threads reserve before it reads anything."""
+MAX_BYTES = 6 * LIMITS.body_bytes
+"""A text is held as bytes, as a string, as cells and as numbers."""
+ALIGNMENT = 64
+
+
+class SentFile(NamedTuple):
+    name: str
+    file: IO[bytes]
+
+
+class Readers:
+    """Files and arrays pass by path and by shared memory, which is many times quicker than a pipe."""
+
+    def __init__(self, threads: int, memory_bytes: float) -> None:
+        self._pool = Pool(N_READERS, threads)
+        self._memory_bytes = IDLE_BYTES + int(min(memory_bytes, MAX_BYTES))
+
+    def warm(self) -> None:
+        def start_one() -> None:
+            with suppress(TruemapError):  # the first upload will say what is wrong
+                self._pool.call(_prepare)
+
+        threading.Thread(target=start_one, daemon=True).start()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def read(self, read: Callable[..., Any], files: Mapping[str, SentFile], *args: Any) -> Any:
+        """Call `read` in a reader with `args`, and with each file as a keyword argument."""
+        paths = {part: (sent.name, _path_of(sent.file)) for part, sent in files.items()}
+        with memory_file() as arrays:
+            work = partial(_read, partial(read, *args), paths, _path_of(arrays), self._memory_bytes)
+            try:
+                head, spans = self._pool.call(work, on_tick=_deadline())
+            except Crashed as error:
+                raise TooLarge(f"The file could not be read. It is damaged, or too large. {error}") from None
+            shared = memoryview(mmap.mmap(arrays.fileno(), 0, access=mmap.ACCESS_COPY))
+        return pickle.loads(head, buffers=[shared[span] for span in spans])
+
+
+def memory_file() -> IO[bytes]:
+    return os.fdopen(os.memfd_create("truemap"), "w+b")
+
+
+def _path_of(file: IO[bytes]) -> str:
+    """By which another process can open a file that has no name, and so cannot be left behind."""
+    descriptor = file.fileno()
+    file.flush()
+    return f"/proc/{os.getpid()}/fd/{descriptor}"
+
+
+def _deadline() -> Callable[[str, float], None]:
+    deadline = time.monotonic() + LIMITS.read_seconds
+
+    def in_time(stage: str, fraction: float) -> None:
+        if time.monotonic() > deadline:
+            raise InvalidInput(
+                f"The file was not read within {LIMITS.read_seconds} seconds. Send it in parts."
+            )
+
+    return in_time
+
+
+def _prepare() -> None:
+    import_module("truemap.tables.reading")
+    pa.set_memory_pool(pa.system_memory_pool())  # the default pool reserves memory by the gigabyte
+    pa.array([0])  # this imports pandas, if that is installed
+
+
+def _read(
+    read: Callable[..., Any], paths: Mapping[str, tuple[str, str]], arrays_path: str, memory_bytes: int
+) -> tuple[bytes, list[slice]]:
+    """In a reader. Returns the result's pickle, and where each of its arrays is in `arrays_path`."""
+    _prepare()
+    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    if ceiling == resource.RLIM_INFINITY or memory_bytes < ceiling:
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
+    files = {part: NamedFile(name, pa.memory_map(path).read_buffer()) for part, (name, path) in paths.items()}
+    buffers: list[pickle.PickleBuffer] = []
+    head = pickle.dumps(read(**files), protocol=5, buffer_callback=buffers.append)
+    spans = []
+    with Path(arrays_path).open("wb") as arrays:
+        for buffer in buffers:
+            start = arrays.tell()
+            spans.append(slice(start, start + arrays.write(buffer.raw())))
+            arrays.write(bytes(-arrays.tell() % ALIGNMENT))
+        arrays.write(b"\0")  # an empty file cannot be mapped
+    return head, spans
