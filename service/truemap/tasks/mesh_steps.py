@@ -60,6 +60,7 @@ def draw_difference(blobs: Blobs, a: str, b: str, tolerance: float) -> bytes:
 def warm_up() -> None:
     """Compile the kernels of the steps above."""
     from truemap.meshes.mesh import Mesh
+    from truemap.meshes.pose import posed
     from truemap.meshes.render import render_views
     from truemap.shapes.pictures import difference_picture
     from truemap.shapes.relations import Painted, relate
@@ -69,7 +70,7 @@ def warm_up() -> None:
     corners = np.random.default_rng(0).random((4, 3))
     faces = np.array([[0, 1, 2], [0, 1, 3], [0, 2, 3], [1, 2, 3]])
     first, second = (Painted(Shape(Mesh(corners**power, faces))) for power in (1, 1.02))
-    render_views(first.shape.mesh.fitted())
+    render_views(posed(first.shape.mesh, Recipe.of("facebook/dinov2-base", "canonical")))
     signature(first)
     _, deviation, fit = relate(first, second, tolerance=0.0025)
     difference_picture(fit, deviation)
