@@ -1287,6 +1287,11 @@ paths:
                   description: Also score a random projection.
                   title: Baseline
                   type: boolean
+                data:
+                  default: true
+                  description: 'Also diagnose the vectors themselves: their health, outliers and labels.'
+                  title: Data
+                  type: boolean
               title: ReportRequest
               type: object
           multipart/form-data:
@@ -2507,6 +2512,285 @@ paths:
                   type: string
                   format: binary
                   description: A table with the columns a, b and duplicate.
+  /v1/comparisons:
+    post:
+      tags:
+      - Comparisons
+      summary: Create Comparison
+      description: Compare the same rows under two models, or different rows under one, and judge that by rules.
+      operationId: create_comparison
+      parameters:
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+      - name: idempotency-key
+        in: header
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            maxLength: 255
+          - type: 'null'
+          description: A retry with the same key gets the first answer.
+          title: Idempotency-Key
+        description: A retry with the same key gets the first answer.
+      responses:
+        '201':
+          description: The job ended within the wait.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        '202':
+          description: The job goes on. `Location` is where to ask for it.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              additionalProperties: false
+              description: 'Two sets to compare: the old or earlier one, and `other`.'
+              examples:
+              - other: new-model
+                require:
+                  accuracy_change:
+                    min: -0.01
+                set: old-model
+              properties:
+                ids:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                    type: array
+                  - type: 'null'
+                  description: One distinct id for each row, kept as text. Without them, ids count up from 0.
+                  title: Ids
+                labels:
+                  anyOf:
+                  - items:
+                      anyOf:
+                      - type: string
+                      - type: integer
+                      - type: 'null'
+                    type: array
+                  - type: 'null'
+                  description: A class for each row, kept as text, or null.
+                  title: Labels
+                metric:
+                  anyOf:
+                  - enum:
+                    - euclidean
+                    - cosine
+                    type: string
+                  - type: 'null'
+                  description: '`cosine` is Euclidean distance between L2-normalised rows. A new set defaults to
+                    `euclidean`.'
+                  title: Metric
+                recipe:
+                  anyOf:
+                  - $ref: '#/components/schemas/Recipe'
+                  - type: 'null'
+                  description: For vectors of meshes, how they were made.
+                model:
+                  anyOf:
+                  - maxLength: 256
+                    minLength: 1
+                    pattern: ^[^\x00-\x1f]*$
+                    type: string
+                  - type: 'null'
+                  description: Your name for the model that made the vectors. Vectors of different models are never
+                    compared.
+                  title: Model
+                other_columns:
+                  anyOf:
+                  - additionalProperties:
+                      items: {}
+                      type: array
+                    type: object
+                  - type: 'null'
+                  description: 'More about each row, such as its text or its date: a list for each column.'
+                  title: Other Columns
+                set:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The name of a stored set.
+                  title: Set
+                vectors:
+                  anyOf:
+                  - items:
+                      items:
+                        type: number
+                      type: array
+                    type: array
+                  - type: 'null'
+                  description: Vectors for this job alone, in place of `set`.
+                  title: Vectors
+                min_similarity:
+                  anyOf:
+                  - maximum: 1
+                    minimum: -1
+                    type: number
+                  - type: 'null'
+                  description: At this cosine or above, whatever the set's metric.
+                  title: Min Similarity
+                max_distance:
+                  anyOf:
+                  - maximum: 1.0e+153
+                    minimum: 0
+                    type: number
+                  - type: 'null'
+                  description: At this distance or below, in the set's metric.
+                  title: Max Distance
+                kind:
+                  anyOf:
+                  - enum:
+                    - same_rows
+                    - different_rows
+                    type: string
+                  - type: 'null'
+                  description: '`same_rows` under two models, or `different_rows` under one. By default the rows
+                    decide.'
+                  title: Kind
+                require:
+                  additionalProperties:
+                    $ref: '#/components/schemas/Bounds'
+                  description: The rules. By default `accuracy_change` must be at least -0.01, or `p_value` at least
+                    0.01.
+                  propertyNames:
+                    enum:
+                    - accuracy_change
+                    - neighbors_kept
+                    - p_value
+                    - effect_size
+                  title: Require
+                  type: object
+                other:
+                  anyOf:
+                  - maxLength: 128
+                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    type: string
+                  - type: 'null'
+                  description: The stored set with the new or later vectors. A form may send them as `other_file`
+                    instead.
+                  title: Other
+              title: ComparisonRequest
+              type: object
+          multipart/form-data:
+            schema:
+              type: object
+              description: Any other field of the JSON body can be a further part, or a query parameter.
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+                  description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                metadata:
+                  type: string
+                  format: binary
+                  description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                id_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of ids, or false if there is none. The default is `id`, a saved index
+                    or a key column.
+                  title: Id Column
+                label_column:
+                  anyOf:
+                  - type: string
+                  - const: false
+                    type: boolean
+                  - type: 'null'
+                  description: The column of labels, or false if there is none. The default is one named `label`
+                    or `class`.
+                  title: Label Column
+                vector_columns:
+                  anyOf:
+                  - type: string
+                  - items:
+                      type: string
+                    minItems: 1
+                    type: array
+                  - type: 'null'
+                  description: One column of lists, or a column for each dimension. `first:last` stands for a run
+                    of columns.
+                  title: Vector Columns
+                keep_columns:
+                  anyOf:
+                  - const: false
+                    type: boolean
+                  - type: string
+                  - items:
+                      type: string
+                    type: array
+                  - type: 'null'
+                  description: The other columns to store with the rows, or false for none. The default is all that
+                    fit.
+                  title: Keep Columns
+                sheet:
+                  anyOf:
+                  - type: string
+                  - type: 'null'
+                  description: The sheet of a workbook that has several with numbers.
+                  title: Sheet
+                header:
+                  anyOf:
+                  - type: boolean
+                  - type: 'null'
+                  description: Whether a row names the columns, for a file that leaves this unclear.
+                  title: Header
+                delimiter:
+                  anyOf:
+                  - enum:
+                    - ','
+                    - ;
+                    - "\t"
+                    - '|'
+                    - ' '
+                    type: string
+                  - type: 'null'
+                  description: What separates the cells, for a file that leaves this unclear.
+                  title: Delimiter
+                encoding:
+                  anyOf:
+                  - maxLength: 32
+                    pattern: ^[\w-]+$
+                    type: string
+                  - type: 'null'
+                  description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
+                  title: Encoding
+                other_file:
+                  type: string
+                  format: binary
+                  description: The new or later vectors, read as `file` is.
+                other_vector_columns:
+                  type: string
+                  description: 'The column of the other vectors: in `other_file`, or else in `file` itself.'
   /v1/jobs:
     get:
       tags:
@@ -2682,7 +2966,7 @@ paths:
       tags:
       - Pages
       summary: Read Page
-      description: A report or a check as one HTML file, which opens offline. It has only the other columns in `show`.
+      description: A report, check or comparison as one HTML file, which opens offline. Other columns need `show`.
       operationId: read_page
       parameters:
       - name: job_id
@@ -2731,7 +3015,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Health'
+                $ref: '#/components/schemas/truemap__contract__service__Health'
         default:
           description: An error. Its `detail` names the cause and the way out.
           content:
@@ -2752,7 +3036,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Health'
+                $ref: '#/components/schemas/truemap__contract__service__Health'
         default:
           description: An error. Its `detail` names the cause and the way out.
           content:
@@ -2803,6 +3087,54 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    AccuracyChange:
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Value
+          description: Null where it is undefined.
+        interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: The 95% interval, or null for a value that is exact.
+        before:
+          type: number
+          title: Before
+          description: The accuracy in the first set.
+        after:
+          type: number
+          title: After
+          description: The accuracy in the other.
+        rows:
+          type: integer
+          title: Rows
+          description: The distinct labelled rows that this rests on.
+      additionalProperties: false
+      type: object
+      required:
+      - value
+      - before
+      - after
+      - rows
+      title: AccuracyChange
+      description: The change in the share of the rows whose nearest has their label. Below 0, the other is worse.
+      examples:
+      - after: 0.859
+        before: 0.885
+        interval:
+        - -0.04
+        - -0.012
+        rows: 3000
+        value: -0.026
     AcrossSeeds:
       properties:
         islands:
@@ -3188,6 +3520,12 @@ components:
           - $ref: '#/components/schemas/Reduction'
           - type: 'null'
           description: The answer to the request's `reduction`.
+        warnings:
+          items:
+            $ref: '#/components/schemas/DataWarning'
+          type: array
+          title: Warnings
+          description: What about the batch's vectors will mislead, as in a report's `data`.
         notes:
           items:
             type: string
@@ -3258,6 +3596,102 @@ components:
         threshold:
           min_similarity: 0.98
         verdict: fail
+    ClassAccuracy:
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Value
+          description: Null where it is undefined.
+        interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: The 95% interval, or null for a value that is exact.
+        label:
+          type: string
+          title: Label
+          description: The class.
+        rows:
+          type: integer
+          title: Rows
+          description: Its size.
+      additionalProperties: false
+      type: object
+      required:
+      - value
+      - label
+      - rows
+      title: ClassAccuracy
+      description: The share of a class's rows whose nearest labelled row has their label.
+      examples:
+      - interval:
+        - 0.77
+        - 0.96
+        label: cup
+        rows: 40
+        value: 0.9
+    ClassChange:
+      properties:
+        value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Value
+          description: Null where it is undefined.
+        interval:
+          anyOf:
+          - prefixItems:
+            - type: number
+            - type: number
+            type: array
+            maxItems: 2
+            minItems: 2
+          - type: 'null'
+          title: Interval
+          description: The 95% interval, or null for a value that is exact.
+        before:
+          type: number
+          title: Before
+          description: The accuracy in the first set.
+        after:
+          type: number
+          title: After
+          description: The accuracy in the other.
+        rows:
+          type: integer
+          title: Rows
+          description: The distinct labelled rows that this rests on.
+        label:
+          type: string
+          title: Label
+          description: The class.
+      additionalProperties: false
+      type: object
+      required:
+      - value
+      - before
+      - after
+      - rows
+      - label
+      title: ClassChange
+      description: The change in one class's accuracy.
+      examples:
+      - after: 0.859
+        before: 0.885
+        interval:
+        - -0.04
+        - -0.012
+        label: cup
+        rows: 3000
+        value: -0.026
     ClassPair:
       properties:
         a:
@@ -3392,6 +3826,159 @@ components:
         - text
         vector:
         - e0:e767
+    Comparison:
+      properties:
+        verdict:
+          type: string
+          enum:
+          - pass
+          - fail
+          - inconclusive
+          title: Verdict
+          description: '`fail` if any rule fails, else `inconclusive` if any is, else `pass`.'
+        rules:
+          items:
+            $ref: '#/components/schemas/Rule'
+          type: array
+          title: Rules
+          description: Each rule and its outcome.
+        kind:
+          type: string
+          enum:
+          - same_rows
+          - different_rows
+          title: Kind
+          description: What the two sets were taken for.
+        summary:
+          items:
+            type: string
+          type: array
+          title: Summary
+          description: The findings in plain sentences.
+        set:
+          $ref: '#/components/schemas/Side'
+          description: The old or earlier set.
+        other:
+          $ref: '#/components/schemas/Side'
+          description: The new or later one.
+        model_change:
+          anyOf:
+          - $ref: '#/components/schemas/ModelChange'
+          - type: 'null'
+          description: For the same rows.
+        shift:
+          anyOf:
+          - $ref: '#/components/schemas/Shift'
+          - type: 'null'
+          description: For different rows.
+        layouts:
+          items:
+            $ref: '#/components/schemas/Picture'
+          type: array
+          title: Layouts
+          description: Of the first set and of the other, with up to 2,500 rows each.
+        other_columns:
+          items:
+            type: string
+          type: array
+          title: Other Columns
+          description: The other columns of the two sets. Their values for the rows named here are in the job's
+            `excerpts`.
+      additionalProperties: false
+      type: object
+      required:
+      - verdict
+      - rules
+      - kind
+      - summary
+      - set
+      - other
+      - layouts
+      title: Comparison
+      description: The result of a comparison.
+      examples:
+      - kind: different_rows
+        layouts:
+        - coordinates:
+          - - 0.1
+            - 2.3
+          ids:
+          - a
+          labels:
+          - cup
+          marks:
+          - 0
+        - coordinates:
+          - - 0.1
+            - 2.3
+          ids:
+          - a
+          labels:
+          - cup
+          marks:
+          - 0
+        other:
+          dim: 384
+          n: 3000
+          name: old-model
+          warnings: []
+        rules:
+        - detail: 2 of 100 rows are duplicates (0.02), and the rule allows at most 0.01.
+          max: 0.01
+          measure: duplicate_rate
+          value: 0.02
+          verdict: fail
+        set:
+          dim: 384
+          n: 3000
+          name: old-model
+          warnings: []
+        shift:
+          effect_size:
+            interval:
+            - 0.81
+            - 0.98
+            value: 0.93
+          p_value: 0.0005
+          regions:
+          - after: 0.34
+            before: 0.14
+            change: grew
+            examples:
+            - q17
+            labels:
+              card: 310
+            p_value: 0.0005
+          sampled: false
+        summary:
+        - The two sets differ (p = 0.0005).
+        verdict: fail
+    Confusion:
+      properties:
+        a:
+          type: string
+          title: A
+          description: One label.
+        b:
+          type: string
+          title: B
+          description: The other.
+        rows:
+          type: integer
+          title: Rows
+          description: The rows of either whose nearest has the other label.
+      additionalProperties: false
+      type: object
+      required:
+      - a
+      - b
+      - rows
+      title: Confusion
+      description: Two classes whose rows are often each other's nearest.
+      examples:
+      - a: bowl
+        b: cup
+        rows: 9
     CoordinatesEntry:
       additionalProperties: false
       description: A layout made elsewhere, to be scored.
@@ -3426,6 +4013,111 @@ components:
       - coordinates
       title: CoordinatesEntry
       type: object
+    Data:
+      properties:
+        summary:
+          items:
+            type: string
+          type: array
+          title: Summary
+          description: The findings in plain sentences, with the warnings first.
+        health:
+          $ref: '#/components/schemas/truemap__contract__diagnoses__Health'
+          description: Their shape as a whole.
+        outliers:
+          items:
+            $ref: '#/components/schemas/Outlier'
+          type: array
+          title: Outliers
+          description: The rows that really stand out, the worst first, up to 10,000.
+        n_outliers:
+          type: integer
+          title: N Outliers
+          description: How many there are.
+        accuracy:
+          anyOf:
+          - $ref: '#/components/schemas/Estimate'
+          - type: 'null'
+          description: The share of the labelled rows whose nearest has their label. Null without two classes of
+            two rows.
+        by_class:
+          items:
+            $ref: '#/components/schemas/ClassAccuracy'
+          type: array
+          title: By Class
+          description: The same for each class of two or more rows, the worst first, up to 10,000.
+        confused:
+          items:
+            $ref: '#/components/schemas/Confusion'
+          type: array
+          title: Confused
+          description: The ten pairs of classes that are most often confused.
+        suspect_labels:
+          items:
+            $ref: '#/components/schemas/SuspectLabel'
+          type: array
+          title: Suspect Labels
+          description: The rows whose label is probably wrong, the surest first, up to 10,000.
+        n_suspect_labels:
+          type: integer
+          title: N Suspect Labels
+          description: How many there are.
+          default: 0
+      additionalProperties: false
+      type: object
+      required:
+      - summary
+      - health
+      - outliers
+      - n_outliers
+      title: Data
+      description: The vectors themselves, whatever the plots show.
+      examples:
+      - health:
+          effective_rank: 31.5
+          hubness: 0.8
+          neighbor_similarity:
+            high: 0.55
+            low: 0.02
+            median: 0.25
+          norms:
+            high: 0.55
+            low: 0.02
+            median: 0.25
+          random_similarity:
+            high: 0.55
+            low: 0.02
+            median: 0.25
+          warnings: []
+        n_outliers: 0
+        outliers: []
+        summary:
+        - No row stands out from the others.
+    DataWarning:
+      properties:
+        code:
+          type: string
+          enum:
+          - collapsed
+          - dominant_column
+          - offset
+          - norms
+          title: Code
+          description: Which fault it is, for programs.
+        message:
+          type: string
+          title: Message
+          description: What is wrong, and what to do.
+      additionalProperties: false
+      type: object
+      required:
+      - code
+      - message
+      title: DataWarning
+      description: Something about the vectors that will mislead.
+      examples:
+      - code: collapsed
+        message: 'The vectors have collapsed: ...'
     DrawnClasses:
       properties:
         accuracy:
@@ -3978,20 +4670,6 @@ components:
           status: cut
         real: 10
         sampled: false
-    Health:
-      properties:
-        status:
-          type: string
-          const: ok
-          title: Status
-          description: Always `ok`; anything else is an error response.
-          default: ok
-      additionalProperties: false
-      type: object
-      title: Health
-      description: A probe's answer.
-      examples:
-      - status: ok
     Info:
       properties:
         versions:
@@ -4161,6 +4839,7 @@ components:
           - report
           - meshes
           - check
+          - comparison
           - calibration
           - placement
           title: Kind
@@ -4200,6 +4879,7 @@ components:
           - $ref: '#/components/schemas/Report'
           - $ref: '#/components/schemas/Embedding'
           - $ref: '#/components/schemas/Check'
+          - $ref: '#/components/schemas/Comparison'
           - $ref: '#/components/schemas/Calibration'
           - $ref: '#/components/schemas/PairCalibration'
           - $ref: '#/components/schemas/Placement'
@@ -4552,6 +5232,95 @@ components:
         sweepable:
         - perplexity
         title: t-SNE
+    ModelChange:
+      properties:
+        n:
+          type: integer
+          title: N
+          description: The rows that both sets have.
+        neighbors_kept:
+          $ref: '#/components/schemas/Estimate'
+          description: The share of a row's ten nearest that are the same in both.
+        moved:
+          items:
+            $ref: '#/components/schemas/MovedRow'
+          type: array
+          title: Moved
+          description: Up to 100 rows that moved most. Above 20,000 rows, they are from a sample.
+        accuracy_change:
+          anyOf:
+          - $ref: '#/components/schemas/AccuracyChange'
+          - type: 'null'
+          description: Null without two classes of two rows.
+        by_class:
+          items:
+            $ref: '#/components/schemas/ClassChange'
+          type: array
+          title: By Class
+          description: The same for each class, the greatest loss first.
+        worse:
+          items:
+            type: string
+          type: array
+          title: Worse
+          description: The classes whose whole interval is below 0.
+        better:
+          items:
+            type: string
+          type: array
+          title: Better
+          description: The classes whose whole interval is above 0.
+        matching_threshold:
+          anyOf:
+          - $ref: '#/components/schemas/Agreement'
+          - type: 'null'
+          description: The threshold in the other set that best finds the pairs that the request's finds in the
+            first.
+      additionalProperties: false
+      type: object
+      required:
+      - n
+      - neighbors_kept
+      - moved
+      title: ModelChange
+      description: The same rows under two models.
+      examples:
+      - moved:
+        - id: q17
+          neighbors_kept: 0.0
+          score: 0.9
+        n: 3000
+        neighbors_kept:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+    MovedRow:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        neighbors_kept:
+          type: number
+          title: Neighbors Kept
+          description: The share of its ten nearest that it keeps.
+        score:
+          type: number
+          title: Score
+          description: The median rank in the other set of its ten nearest in the first, over the number of rows.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - neighbors_kept
+      - score
+      title: MovedRow
+      description: A row whose surroundings changed.
+      examples:
+      - id: q17
+        neighbors_kept: 0.0
+        score: 0.9
     Neighbor:
       properties:
         id:
@@ -4592,6 +5361,26 @@ components:
         id: b
         label: cup
         rank: 1
+    Outlier:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        score:
+          type: number
+          title: Score
+          description: Its distance to the nearest ordinary rows, over that distance for a typical row.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - score
+      title: Outlier
+      description: A row that stands apart from all the others.
+      examples:
+      - id: q17
+        score: 2.1
     Pair:
       properties:
         a:
@@ -5018,6 +5807,55 @@ components:
           type: array
       title: PcaRequest
       type: object
+    Picture:
+      properties:
+        ids:
+          items:
+            type: string
+          type: array
+          title: Ids
+          description: The rows.
+        labels:
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          type: array
+          title: Labels
+          description: Their labels.
+        coordinates:
+          items:
+            items:
+              type: number
+            type: array
+          type: array
+          title: Coordinates
+          description: Their places in a UMAP layout.
+        marks:
+          items:
+            type: integer
+          type: array
+          title: Marks
+          description: For each, its place among `shift.regions` or among `model_change.worse`, or -1.
+      additionalProperties: false
+      type: object
+      required:
+      - ids
+      - labels
+      - coordinates
+      - marks
+      title: Picture
+      description: Some of one set's rows, drawn so that the two sets' pictures can be laid side by side.
+      examples:
+      - coordinates:
+        - - 0.1
+          - 2.3
+        ids:
+        - a
+        labels:
+        - cup
+        marks:
+        - 0
     Placement:
       properties:
         ids:
@@ -5668,6 +6506,60 @@ components:
           type: number
       title: ReductionGoal
       type: object
+    Region:
+      properties:
+        change:
+          type: string
+          enum:
+          - grew
+          - shrank
+          - new
+          title: Change
+          description: It is `new` if the first set has next to nothing there.
+        before:
+          type: number
+          title: Before
+          description: Its share of the first set.
+        after:
+          type: number
+          title: After
+          description: Its share of the other.
+        p_value:
+          type: number
+          title: P Value
+          description: The chance of so large a change in any region, if nothing had changed.
+        labels:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Labels
+          description: Its commonest labels, with their counts.
+        examples:
+          items:
+            type: string
+          type: array
+          title: Examples
+          description: 'The ids of rows near its middle: of the first set if it shrank, and else of the other.'
+      additionalProperties: false
+      type: object
+      required:
+      - change
+      - before
+      - after
+      - p_value
+      - labels
+      - examples
+      title: Region
+      description: A part of the space whose share of the rows changed by more than chance would.
+      examples:
+      - after: 0.34
+        before: 0.14
+        change: grew
+        examples:
+        - q17
+        labels:
+          card: 310
+        p_value: 0.0005
     Report:
       properties:
         n:
@@ -5712,6 +6604,11 @@ components:
           - $ref: '#/components/schemas/ColumnsRead'
           - type: 'null'
           description: For a file with columns, how it was read.
+        data:
+          anyOf:
+          - $ref: '#/components/schemas/Data'
+          - type: 'null'
+          description: What the vectors themselves are like. A projection has none.
         classes:
           anyOf:
           - $ref: '#/components/schemas/Classes'
@@ -6096,23 +6993,30 @@ components:
           title: Interval
           description: The 95% interval, or null for a value that is exact.
         measure:
-          type: string
-          enum:
-          - duplicate_rate
-          - leak_rate
-          - review_rate
-          - failure_rate
-          - trustworthiness
-          - continuity
-          - neighbor_recall
-          - mrre_false
-          - mrre_missing
-          - spearman
-          - pearson
-          - scale_normalized_stress
-          - seed_drift
-          - duplicate_recall
-          - duplicate_precision
+          anyOf:
+          - type: string
+            enum:
+            - duplicate_rate
+            - leak_rate
+            - review_rate
+            - failure_rate
+            - trustworthiness
+            - continuity
+            - neighbor_recall
+            - mrre_false
+            - mrre_missing
+            - spearman
+            - pearson
+            - scale_normalized_stress
+            - seed_drift
+            - duplicate_recall
+            - duplicate_precision
+          - type: string
+            enum:
+            - accuracy_change
+            - neighbors_kept
+            - p_value
+            - effect_size
           title: Measure
           description: What was measured.
         min:
@@ -6915,6 +7819,146 @@ components:
           name: chairs
           revision: 1
           updated_at: '2027-01-02T10:00:00Z'
+    Shift:
+      properties:
+        p_value:
+          type: number
+          title: P Value
+          description: The chance of so large a difference, if the rows had been dealt to the two sets at random.
+        effect_size:
+          $ref: '#/components/schemas/Estimate'
+          description: 'How well a row''s place tells its set: 0 if not at all, and 1 if always. It is 2 * AUC -
+            1.'
+        regions:
+          items:
+            $ref: '#/components/schemas/Region'
+          type: array
+          title: Regions
+          description: Where the shares changed, the greatest change first.
+        sampled:
+          type: boolean
+          title: Sampled
+          description: Whether a set had over 2,500 rows, so that this rests on a sample.
+      additionalProperties: false
+      type: object
+      required:
+      - p_value
+      - effect_size
+      - regions
+      - sampled
+      title: Shift
+      description: Whether different rows under one model come from one distribution.
+      examples:
+      - effect_size:
+          interval:
+          - 0.81
+          - 0.98
+          value: 0.93
+        p_value: 0.0005
+        regions:
+        - after: 0.34
+          before: 0.14
+          change: grew
+          examples:
+          - q17
+          labels:
+            card: 310
+          p_value: 0.0005
+        sampled: false
+    Side:
+      properties:
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+          description: The stored set, or null for vectors sent along.
+        n:
+          type: integer
+          title: N
+          description: Rows.
+        dim:
+          type: integer
+          title: Dim
+          description: Numbers in each vector.
+        warnings:
+          items:
+            $ref: '#/components/schemas/DataWarning'
+          type: array
+          title: Warnings
+          description: What about its vectors will mislead.
+      additionalProperties: false
+      type: object
+      required:
+      - name
+      - n
+      - dim
+      - warnings
+      title: Side
+      description: One of the two sets.
+      examples:
+      - dim: 384
+        n: 3000
+        name: old-model
+        warnings: []
+    Spread:
+      properties:
+        low:
+          type: number
+          title: Low
+          description: The 5th percentile.
+        median:
+          type: number
+          title: Median
+          description: The middle value.
+        high:
+          type: number
+          title: High
+          description: The 95th percentile.
+      additionalProperties: false
+      type: object
+      required:
+      - low
+      - median
+      - high
+      title: Spread
+      description: The range of a measure, without its extremes.
+      examples:
+      - high: 0.55
+        low: 0.02
+        median: 0.25
+    SuspectLabel:
+      properties:
+        id:
+          type: string
+          title: Id
+          description: The row.
+        label:
+          type: string
+          title: Label
+          description: The label that it has.
+        suggested:
+          type: string
+          title: Suggested
+          description: The label that its neighbours have.
+        score:
+          type: number
+          title: Score
+          description: The share of its neighbours' votes that go to `suggested`, less the share for `label`.
+      additionalProperties: false
+      type: object
+      required:
+      - id
+      - label
+      - suggested
+      - score
+      title: SuspectLabel
+      description: A row whose label is probably wrong.
+      examples:
+      - id: q17
+        label: cup
+        score: 0.86
+        suggested: bowl
     Sweep:
       properties:
         name:
@@ -7685,6 +8729,80 @@ components:
           pearson: 0.8
           spearman: 0.78
         reason: 'Trust only large differences in distance: drawn and true distances correlate at 0.78.'
+    truemap__contract__diagnoses__Health:
+      properties:
+        effective_rank:
+          type: number
+          title: Effective Rank
+          description: How many directions of equal variance would spread the vectors as evenly (the participation
+            ratio).
+        random_similarity:
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
+          description: The cosine of random pairs. Null with fewer than two vectors that are distinct and not zero.
+        neighbor_similarity:
+          anyOf:
+          - $ref: '#/components/schemas/Spread'
+          - type: 'null'
+          description: The cosine of a vector and its nearest other.
+        norms:
+          $ref: '#/components/schemas/Spread'
+          description: The vectors' lengths.
+        hubness:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Hubness
+          description: The skewness of how often a vector is among others' ten nearest. Above 3, a few are near
+            to many.
+        warnings:
+          items:
+            $ref: '#/components/schemas/DataWarning'
+          type: array
+          title: Warnings
+          description: What will mislead.
+      additionalProperties: false
+      type: object
+      required:
+      - effective_rank
+      - random_similarity
+      - neighbor_similarity
+      - norms
+      - hubness
+      - warnings
+      title: Health
+      description: The shape of the vectors as a whole, from up to 500 distinct ones.
+      examples:
+      - effective_rank: 31.5
+        hubness: 0.8
+        neighbor_similarity:
+          high: 0.55
+          low: 0.02
+          median: 0.25
+        norms:
+          high: 0.55
+          low: 0.02
+          median: 0.25
+        random_similarity:
+          high: 0.55
+          low: 0.02
+          median: 0.25
+        warnings: []
+    truemap__contract__service__Health:
+      properties:
+        status:
+          type: string
+          const: ok
+          title: Status
+          description: Always `ok`; anything else is an error response.
+          default: ok
+      additionalProperties: false
+      type: object
+      title: Health
+      description: A probe's answer.
+      examples:
+      - status: ok
   securitySchemes:
     key:
       type: http

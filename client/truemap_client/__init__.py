@@ -2,6 +2,7 @@
 
 from truemap_client.calibrations import Calibration, PairCalibration
 from truemap_client.client import Client
+from truemap_client.comparisons import Comparison
 from truemap_client.errors import ServiceError, TruemapError, Unreachable
 from truemap_client.findings import Check
 from truemap_client.points import Placement, Point
@@ -12,6 +13,7 @@ __all__ = [
     "Calibration",
     "Check",
     "Client",
+    "Comparison",
     "Embedding",
     "Job",
     "PairCalibration",

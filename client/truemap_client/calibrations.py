@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from truemap_client.findings import Estimate
 from truemap_client.frames import Tabular, columns_of
-from truemap_client.results import FailedMesh
+from truemap_client.results import Estimate, FailedMesh
 from truemap_client.text import html_table, printable, some, table
 
 

@@ -8,7 +8,7 @@ import traceback
 
 from truemap_client import local
 from truemap_client.client import Client
-from truemap_client.commands import calibrate, check, embed, jobs, report, sets, study
+from truemap_client.commands import calibrate, check, compare, embed, jobs, report, sets, study
 from truemap_client.commands.console import COMMON
 from truemap_client.errors import TruemapError
 from truemap_client.text import printable
@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         parents=[COMMON],
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (report, embed, check, calibrate, sets, jobs, study):
+    for command in (report, embed, check, compare, calibrate, sets, jobs, study):
         name = command.__name__.rpartition(".")[2]
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__, parents=[COMMON])
         own.set_defaults(command=command)

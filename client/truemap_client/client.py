@@ -12,6 +12,7 @@ import numpy as np
 from truemap_client import uploads
 from truemap_client.bars import progress_bar
 from truemap_client.calibrations import Calibration, PairCalibration
+from truemap_client.comparisons import Comparison
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
 from truemap_client.frames import is_frame
@@ -125,9 +126,30 @@ class Client(SetsClient):
                 entry = {"name": "copy", "set": staging.copy(copy, ids)}
             fields = {"against": catalogue, "ids": ids, "labels": texts(labels), "projection": entry}
             result = self._run("/v1/checks", cast(Source, source), fields | options)
-        if result.get("other_columns"):
-            result["excerpts"] = self._connection.json("GET", api_path("jobs", result["job"], "excerpts"))
-        return replace(parsed(Check, result), files=files, notes=result["notes"] + notes)
+        return replace(parsed(Check, self._with_excerpts(result)), files=files, notes=result["notes"] + notes)
+
+    def compare(
+        self, source: Source, other: Source, *, ids: Texts = None, labels: Texts = None, **options: Any
+    ) -> Comparison:
+        """Compare the same rows under two models, or different rows under one.
+
+        Each is a stored set, a file, an array or a table, and `other` may be another column of the source.
+        `ids` and `labels` are the source's. `options` are the other fields of `POST /v1/comparisons`, such as
+        `require`, and `other_vector_columns` if the other's vectors are in a column of another name.
+        """
+        self._refuse_ambiguous(source)
+        self._refuse_ambiguous(other)
+        column = options.pop("other_vector_columns", None)
+        with Staging(self, source, options) as staging:
+            fields = {
+                "other": staging.other(other, column, texts(ids)),
+                "ids": texts(ids),
+                "labels": texts(labels),
+            }
+            if set_named(source):  # then they were for the other alone
+                options = {name: value for name, value in options.items() if name not in uploads.FILE_OPTIONS}
+            result = self._run("/v1/comparisons", source, fields | options)
+        return parsed(Comparison, self._with_excerpts(result))
 
     def kept(self, job: str, file_format: str = "parquet") -> bytes:
         """A check's batch without the rows to drop, as a "parquet", "csv", "npz" or "json" file."""
@@ -184,7 +206,7 @@ class Client(SetsClient):
         return self._connection.request("GET", path, params=uploads.given({"color": color})).content
 
     def page(self, job: str, *, show: str | Sequence[str] = ()) -> bytes:
-        """A report or a check as one HTML file, which opens offline. Of the other columns, it has `show`."""
+        """A report, check or comparison as one HTML file, which opens offline. Other columns need `show`."""
         params = {"show": show}
         return self._connection.request("GET", api_path("jobs", job, "report.html"), params=params).content
 
@@ -245,6 +267,11 @@ class Client(SetsClient):
                 f"{source!r} is ambiguous: it is a {kind} here, and a stored set. "
                 f"Write ./{source} for the {kind}, or {SET_MARK}{source} for the set."
             )
+
+    def _with_excerpts(self, result: dict[str, Any]) -> dict[str, Any]:
+        if result.get("other_columns"):
+            result["excerpts"] = self._connection.json("GET", api_path("jobs", result["job"], "excerpts"))
+        return result
 
     def _run(self, path: str, source: Source, fields: dict[str, Any]) -> dict[str, Any]:
         with uploads.body(source, fields) as content, progress_bar(self.progress) as watch:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from truemap_client.diagnoses import DataWarning
 from truemap_client.errors import TruemapError
 from truemap_client.excerpts import Excerpts
 from truemap_client.frames import Tabular
 from truemap_client.lists import OwnNames
 from truemap_client.reports import Projection
-from truemap_client.results import ColumnsRead, FailedMesh, Interval
+from truemap_client.results import ColumnsRead, Estimate, FailedMesh
 from truemap_client.text import LINES_SHOWN, html_table, number, printable, some
 
 Verdict = Literal["pass", "fail", "inconclusive"]
@@ -30,21 +31,15 @@ class Threshold:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    value: float | None
-    interval: Interval | None
-
-    def __str__(self) -> str:
-        return number(self.value, 2) + (" ({:.2f} to {:.2f})".format(*self.interval) if self.interval else "")
-
-
-@dataclass(frozen=True)
 class Rule(Estimate):
     measure: str
     min: float | None
     max: float | None
     verdict: Verdict
     detail: str
+
+    def __str__(self) -> str:
+        return f"  {self.verdict:<12} {self.measure}: {self.detail}"
 
 
 @dataclass(frozen=True)
@@ -186,6 +181,7 @@ class Check(Tabular):
     excerpts: Excerpts = field(default_factory=Excerpts)
     label_conflicts: int = 0
     comparable: bool = True
+    warnings: list[DataWarning] = field(default_factory=list)
     files: dict[str, list[Path]] = field(default_factory=dict)
     """For meshes, the paths to each file that was sent."""
 
@@ -221,8 +217,8 @@ class Check(Tabular):
 
     def summary(self) -> str:
         """With every column of the excerpts. Printing shows only the one with the most words."""
-        lines = [self._title()]
-        lines += [f"  {rule.verdict:<12} {rule.measure}: {rule.detail}" for rule in self.rules]
+        lines = [self._title(), *(f"Warning: {warning.message}" for warning in self.warnings)]
+        lines += map(str, self.rules)
         if self.audit:
             lines.append(
                 f"The copy has {self.audit}: "

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from truemap_client.diagnoses import Data
 from truemap_client.errors import TruemapError
 from truemap_client.frames import Tabular, axes_of, columns_of
 from truemap_client.results import ColumnsRead, Floats, Scores
@@ -207,6 +208,7 @@ class Report(Tabular):
     figures: list[str]
     provenance: dict[str, Any]
     notes: list[str] = field(default_factory=list)
+    data: Data | None = None
 
     def __getitem__(self, name: str) -> Projection:
         layouts = {projection.name: projection for projection in self.projections}
@@ -230,12 +232,14 @@ class Report(Tabular):
         ]
         notes += self.notes
         notes += [str(self.columns)] if self.columns else []
-        return "\n".join(
-            [self._title(), "", table(*self._scores(scores)), "", table(*self.verdict_table()), "", *notes]
-        )
+        parts = [self._title(), self.data, table(*self._scores(scores)), table(*self.verdict_table())]
+        return "\n\n".join([*map(str, filter(None, parts)), "\n".join(notes)])
 
     def _repr_html_(self) -> str:
-        return html_table(self._title(), *self._scores()) + html_table("Fit for", *self.verdict_table())
+        data = html_table("", ["The data"], [[each] for each in self.data.summary]) if self.data else ""
+        return (
+            data + html_table(self._title(), *self._scores()) + html_table("Fit for", *self.verdict_table())
+        )
 
     def verdict_table(self) -> tuple[list[str], list[list[str]]]:
         """A header, and a row of answers for each layout."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from truemap_client.errors import TruemapError
 from truemap_client.frames import Tabular
-from truemap_client.text import printable, some
+from truemap_client.text import number, printable, some
 
 T = TypeVar("T")
 Floats = NDArray[np.floating[Any]]
@@ -30,6 +30,15 @@ class Scores(SimpleNamespace):
             raise TruemapError(f"There is no score {name!r}, only {', '.join(names)}.")
         value = vars(self)[name]
         return value[k] if isinstance(value, dict) else value
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None
+    interval: Interval | None
+
+    def __str__(self) -> str:
+        return number(self.value, 2) + (" ({:.2f} to {:.2f})".format(*self.interval) if self.interval else "")
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,18 @@ class Staging(ExitStack):
             return name
         column = {"vector_columns": name.removeprefix(COLUMN_MARK), "id_column": False}
         with _blaming(f"There is no file or set {name!r}, so it was taken for a column"):
-            return self._vectors(self._source, ids_from=original.name, **reading | column).name
+            return self._vectors(
+                self._source, ids_from=original.name, metric=self._metric, **reading | column
+            ).name
+
+    def other(self, other: Source, column: str | None, ids: list[Any] | None) -> str:
+        """The second set of a comparison. It is read as the source is, but for its `column` of vectors."""
+        if set_named(other) is not None:
+            return self.copy(other, ids)
+        reading = self._reading_for(other) | ({"vector_columns": column} if column else {})
+        metric = self._metric or (self.source().metric if set_named(self._source) else None)
+        with _blaming(f"In {other if _is_path(other) else 'the other set'}"):
+            return self._vectors(other, metric=metric, **reading).name
 
     def catalogue(self, vectors: Source) -> str:
         """A set of the vectors in an array, a table, a file, or the files of a folder."""
@@ -72,11 +83,7 @@ class Staging(ExitStack):
         name = self.enter_context(_temporary(self._client, title))
         metric = self._metric or (self.source().metric if set_named(self._source) else None)
         for part in self._vector_files(Path(title)) if _is_path(vectors) else [vectors]:
-            is_same_format = _format(part) == _format(self._source)
-            shared = FILE_OPTIONS if is_same_format else COLUMN_OPTIONS if _has_columns(part) else ()
-            reading: dict[str, Any] = {
-                option: self._reading[option] for option in shared if option != "metadata"
-            }
+            reading = self._reading_for(part)
             with _blaming(f"In {part if _is_path(part) else title}"):
                 stored = self._client.append(name, part, metric=metric, **reading)
                 if self._model and not stored.model:  # only now, since a name would override the file's own
@@ -100,6 +107,12 @@ class Staging(ExitStack):
         name = self.enter_context(_temporary(self._client, "the batch"))
         options = {option: recipe.get(option) for option in ("model", "pose", "up_axis")}
         return self._client.embed(name, files, encode=encode, **options).set
+
+    def _reading_for(self, vectors: Source) -> dict[str, Any]:
+        """Those of the source's options that apply to other rows too."""
+        is_same_format = _format(vectors) == _format(self._source)
+        shared = FILE_OPTIONS if is_same_format else COLUMN_OPTIONS if _has_columns(vectors) else ()
+        return {option: self._reading[option] for option in shared if option != "metadata"}
 
     def _vectors(self, vectors: Source, **fields: Any) -> SetInfo:
         name = self.enter_context(_temporary(self._client, str(vectors) if _is_path(vectors) else "vectors"))

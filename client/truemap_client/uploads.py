@@ -26,7 +26,7 @@ VECTOR_SUFFIX = re.compile(
 )
 COLUMN_OPTIONS = ("id_column", "label_column", "vector_columns", "keep_columns")
 FILE_OPTIONS = (*COLUMN_OPTIONS, "sheet", "header", "delimiter", "encoding", "metadata")
-PLAIN_TEXT_FIELDS = ("against", "id_prefix", "ids_from", "encoding", "model", "folder")
+PLAIN_TEXT_FIELDS = ("against", "other", "id_prefix", "ids_from", "encoding", "model", "folder")
 SET_MARK = "set:"
 """Before a name, it says that a stored set is meant. No set's name has a colon."""
 BATCH_BYTES = 64 * 2**20

@@ -19,6 +19,7 @@ QUICK = [
     "sammon",
     "umap",
     "scores",
+    "labels",
     "requests",
     "uploads",
     "encoder",
@@ -33,6 +34,7 @@ SLOW = [
     "duplicates",
     "mesh_checks",
     "verdicts",
+    "diagnoses",
 ]
 
 parser = argparse.ArgumentParser(prog="./run bench")

@@ -8,6 +8,8 @@ from functools import wraps
 from pathlib import Path
 
 import numpy as np
+import pyarrow.parquet as pq
+from sklearn.datasets import load_digits
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 CACHE = Path(__file__).parents[2] / ".venv" / "benchmark-data"
@@ -35,6 +37,18 @@ def study():
 
 def fashion():
     return _stored("fashion-3000")
+
+
+def labelled():
+    """Vectors and labels, by name."""
+    digits = load_digits()
+    questions = pq.read_table(SHARED / "banking-3000.parquet").to_pydict()
+    return {
+        "digits": (digits.data.astype(np.float32) / 16, digits.target),
+        "banking, MiniLM": (np.array(questions["minilm"], np.float32), np.array(questions["label"])),
+        "fashion": (fashion() / fashion().max(), np.load(SHARED / "fashion-3000.npz")["labels"]),
+        "study": (study(), np.load(SHARED / "study-500.npz")["labels"]),
+    }
 
 
 def views():

@@ -1,8 +1,6 @@
 """Check a batch for duplicates and leaks. Exits 0 on pass, 1 on fail, 3 on inconclusive and 2 on an error."""
 
 import argparse
-import re
-import tomllib
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +9,14 @@ from typing import Any
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options
 from truemap_client.commands.console import add_show_argument, page_remark, say, show
+from truemap_client.commands.gate import EXIT_CODES, add_rules, clear_outputs, read_rules, rule
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
 from truemap_client.sets import format_of
 from truemap_client.staging import may_be_a_column
-from truemap_client.uploads import has_vector_suffix, set_named
+from truemap_client.uploads import set_named
 from truemap_client.wording import with_flags
-
-EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
-RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -130,7 +126,7 @@ def run(client: Client, options: argparse.Namespace) -> int:
         format_of(options.out)
     against = _against(options)
     inputs = [*options.source, against, options.copy, options.metadata, options.rules]
-    _clear(list(filter(None, outputs)), list(filter(None, inputs)), against)
+    clear_outputs(list(filter(None, outputs)), list(filter(None, inputs)), against)
     fields = _fields(options)
     catalogue = None
     if options.add_survivors:
@@ -157,7 +153,7 @@ def run(client: Client, options: argparse.Namespace) -> int:
 def _against(options: argparse.Namespace) -> Any:
     """A faulty file of rules is refused later, once the outputs of an earlier run are gone."""
     with suppress(TruemapError, OSError):
-        return options.against or (options.rules and _read_rules(options.rules).get("against"))
+        return options.against or (options.rules and read_rules(options.rules).get("against"))
     return None
 
 
@@ -170,23 +166,6 @@ def _print(check: Check, options: argparse.Namespace) -> None:
         show(check.showing(options.show).summary() if options.show else check, as_json=False)
 
 
-def _clear(outputs: list[Path], inputs: list[str | Path], catalogue: str | None) -> None:
-    """So that a run that fails does not leave an earlier run's answer behind."""
-    files = [path for path in outputs if not path.absolute().is_relative_to("/dev")]
-    if len({path.resolve() for path in files}) < len(files):
-        raise TruemapError("Two of the outputs have one path. Give each its own file.")
-    read = {Path(path).resolve() for path in inputs}
-    if catalogue and Path(catalogue).is_dir():
-        read |= {path.resolve() for path in Path(catalogue).rglob("*") if has_vector_suffix(path.name)}
-    for path in files:
-        if path.resolve() in read:
-            raise TruemapError(f"{path} is an input of this check. Give the output another place.")
-    for path in files:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_file():
-            path.resolve().unlink()
-
-
 def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue: str) -> list[str]:
     """Add the survivors and write the files, none of them before all are made. Returns remarks."""
     files: dict[Path, bytes] = {}
@@ -196,7 +175,7 @@ def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue
     if options.drop_list:
         files[options.drop_list] = _lines(check.drop_list())
     if options.junit:
-        files[options.junit] = junit(check.showing(options.show))
+        files[options.junit] = junit("check", check.rules, check.showing(options.show).summary())
     if options.html:
         files[options.html] = client.page(check.job, show=options.show)
         remarks.append(page_remark(options.html, options.show, check.other_columns))
@@ -214,14 +193,8 @@ def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue
     return remarks
 
 
-def rule(text: str) -> tuple[str, str, float]:
-    if not (parts := RULE.fullmatch(text)):
-        raise argparse.ArgumentTypeError(f"write MEASURE<=NUMBER or MEASURE>=NUMBER, in quotes, not {text!r}")
-    return parts[1], "max" if parts[2] == "<=" else "min", float(parts[3])
-
-
 def _fields(options: argparse.Namespace) -> dict[str, Any]:
-    fields = _read_rules(options.rules) if options.rules else {}
+    fields = read_rules(options.rules) if options.rules else {}
     flags = {
         name: getattr(options, name)
         for name in (
@@ -248,25 +221,9 @@ def _fields(options: argparse.Namespace) -> dict[str, Any]:
         fields["copy_threshold"] = {
             "max_distance" if by_distance else "min_similarity": options.copy_threshold
         }
-    for measure, side, bound in options.require:
-        fields.setdefault("require", {}).setdefault(measure, {})[side] = bound
+    add_rules(fields, options.require)
     switches = {"create_against": options.create, "allow_rerun": options.add_survivors}
     return fields | {name: True for name, given in switches.items() if given}
-
-
-def _read_rules(path: Path) -> dict[str, Any]:
-    try:
-        fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise TruemapError(f"{path} is not valid TOML in UTF-8: {error}") from None
-    rules = fields.get("require", {})
-    if not isinstance(rules, dict) or not all(isinstance(bounds, dict) for bounds in rules.values()):
-        raise TruemapError(
-            f"In {path}, write each rule under [require], as in: duplicate_rate = {{ max = 0.01 }}"
-        )
-    if stray := fields.keys() & {"source", "copy", "set", "vectors"}:
-        raise TruemapError(f"{path} has {min(stray)!r}, which belongs on the command line.")
-    return fields
 
 
 def _lines(names: list[str]) -> bytes:

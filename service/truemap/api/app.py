@@ -5,7 +5,7 @@ from importlib.metadata import metadata
 
 from fastapi import FastAPI
 
-from truemap.api import checks, jobs, meshes, openapi, operations, pages, points, reports, sets
+from truemap.api import checks, comparisons, jobs, meshes, openapi, operations, pages, points, reports, sets
 from truemap.api.browsers import SameSiteOnly
 from truemap.api.errors import handle_errors
 from truemap.api.keys import KeysOnly, declare
@@ -20,7 +20,7 @@ def create_app(allowed_hosts: Collection[str] = (), keys: Collection[str] = ()) 
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (sets, meshes, reports, points, checks, jobs, pages, operations):
+    for module in (sets, meshes, reports, points, checks, comparisons, jobs, pages, operations):
         app.include_router(module.router)
     _guard(app, allowed_hosts, keys)
     openapi.complete(app)

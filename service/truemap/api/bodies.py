@@ -6,7 +6,8 @@ thread, and leave files and large JSON to a reader process.
 
 import hashlib
 import io
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO, Annotated, Any, TypeVar
 
@@ -32,7 +33,18 @@ from truemap.tables.validation import upload_of
 
 T = TypeVar("T")
 OWN_FIELDS = ("ids", "labels", "other_columns", *sorted(SET_FIELDS))
-TEXT_FIELDS = ("set", "against", "from_check", "id_prefix", "ids_from", "encoding", "model", "folder")
+TEXT_FIELDS = (
+    "set",
+    "against",
+    "other",
+    "other_file",
+    "from_check",
+    "id_prefix",
+    "ids_from",
+    "encoding",
+    "model",
+    "folder",
+)
 FILE_PARTS = ("file", "metadata")
 FileReader = Callable[..., dict[str, Any]]
 MAX_JSON_BYTES_HERE = 2**21
@@ -53,18 +65,24 @@ class RequestBody:
         self, schema: TypeAdapter[T], passing_over: Iterable[str] = (), reader: FileReader = read_vector_file
     ) -> T:
         """Check the fields. They can also be query parameters or form parts, and a part `file` has rows."""
-        extras = [*self.request.query_params.multi_items(), *self.form.multi_items()]
-        given: dict[str, Any] = {}
-        for name, value in extras:
-            if name in given:
-                raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
-            if name not in passing_over:
-                given[name] = _field(name, value)
-        try:
+        given = {name: value for name, value in self.given().items() if name not in passing_over}
+        with _as_invalid_input():
             fields = self._file_fields(given, reader) or self._json_fields()
             return schema.validate_python(fields | given)
-        except ValidationError as error:
-            raise invalid(error.errors()) from None
+
+    def parse_file(self, schema: TypeAdapter[T], given: dict[str, Any]) -> T:
+        """The rows of `given["file"]` alone, for a request that brings a second set."""
+        with _as_invalid_input():
+            return schema.validate_python(self._file_fields(given, read_vector_file))
+
+    def given(self) -> dict[str, Any]:
+        """The query parameters and the form's parts."""
+        given: dict[str, Any] = {}
+        for name, value in [*self.request.query_params.multi_items(), *self.form.multi_items()]:
+            if name in given:
+                raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
+            given[name] = _field(name, value)
+        return given
 
     def idempotency(self) -> Idempotency | None:
         if self.idempotency_key is None:
@@ -130,6 +148,14 @@ def source_in(body: Source) -> str | Upload:
             f"A stored set has its own {stray[0]}. Leave '{stray[0]}' out, or send the vectors."
         )
     return body.set
+
+
+@contextmanager
+def _as_invalid_input() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise invalid(error.errors()) from None
 
 
 def _field(name: str, value: str | UploadFile) -> Any:

@@ -11,7 +11,7 @@ from truemap.contract.sets import FileOptions
 
 REFERENCE = "#/components/schemas/{model}"
 FILE = {"type": "string", "format": "binary"}
-VECTOR_FORM = {
+VECTOR_FORM: dict[str, Any] = {
     "type": "object",
     "description": "Any other field of the JSON body can be a further part, or a query parameter.",
     "required": ["file"],

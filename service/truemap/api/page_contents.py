@@ -7,9 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from truemap.contract.check_results import Check, Excerpts
+from truemap.contract.comparison_results import Comparison
 from truemap.contract.errors import NotFound, TruemapError
 from truemap.contract.shapes import Relation
 from truemap.jobs.pools import ProcessPools
+from truemap.jobs.process import by_name
 from truemap.presentation.pictures import Pictures
 from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import ARRAYS, RESULT
@@ -35,7 +37,14 @@ class Shown(NamedTuple):
 
 
 def job_page(store: Store, pools: ProcessPools, job_id: str, show: list[str] | None) -> bytes:
-    is_check = finished(store, job_id, "projection", "report", "check").kind == "check"
+    kind = finished(store, job_id, "projection", "report", "check", "comparison").kind
+    if kind == "comparison":
+        comparison = Comparison.model_validate_json(store.jobs.output(job_id, RESULT))
+        excerpts = excerpts_output(store, job_id).only(shown_columns(store, job_id, show))
+        return pools.presenter.call(
+            by_name("truemap.presentation.page:comparison_page", job_id, comparison, excerpts)
+        )
+    is_check = kind == "check"
     rows = Snapshot.model_validate_json(store.jobs.output(job_id, ROWS))
     check = Check.model_validate_json(store.jobs.output(job_id, RESULT)) if is_check else None
     stored = None

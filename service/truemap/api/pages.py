@@ -21,5 +21,5 @@ def home() -> HTMLResponse:
 
 @router.get("/v1/jobs/{job_id}/report.html")
 def read_page(job_id: JobPath, services: ServicesDep, show: Show = None) -> HTMLResponse:
-    """A report or a check as one HTML file, which opens offline. It has only the other columns in `show`."""
+    """A report, check or comparison as one HTML file, which opens offline. Other columns need `show`."""
     return HTMLResponse(job_page(services.store, services.pools, job_id, show))

@@ -31,12 +31,8 @@ def audit(
     progress: Progress,
 ) -> Audit:
     """`copy` has a row for each vector. Without `judged_at`, it is judged at its best distance."""
-    _require_scale(vectors, copy)
-    distinct = DistinctRows.among(
-        np.column_stack([DistinctRows.among(each).point_of_row for each in (vectors, copy)])
-    )
-    truth = Truth.of(distinct, distinct.vectors(vectors, metric), cutoff, span(progress, 0, 0.25))
-    drawn = distinct.vectors(copy, "euclidean")
+    truth, drawn = _truth_and_copy(vectors, copy, metric, cutoff, span(progress, 0, 0.25))
+    distinct = truth.distinct
     best = best_limit(truth, drawn, judged_at or IN_THE_PLOT, span(progress, 0.25, 0.5))
     judged = compare(truth, drawn, judged_at or best or IN_THE_PLOT, span(progress, 0.5, 0.75))
     at_best = judged
@@ -51,6 +47,15 @@ def audit(
             **listings.pair_list("invented", distinct, judged.invented, judged.n_found - judged.n_both)
         ),
     )
+
+
+def matching_threshold(
+    vectors: Floats, copy: Floats, metric: Metric, cutoff: Cutoff, progress: Progress
+) -> Agreement | None:
+    """The threshold at which the copy best finds the vectors' duplicate pairs, if they have any."""
+    truth, drawn = _truth_and_copy(vectors, copy, metric, cutoff, span(progress, 0, 0.3))
+    best = best_limit(truth, drawn, cutoff, span(progress, 0.3, 0.7))
+    return _agreement(compare(truth, drawn, best, span(progress, 0.7, 1))) if best else None
 
 
 def smallest_pca(
@@ -72,6 +77,17 @@ def smallest_pca(
         if found := limit_that_meets(goal, truth, reduced):
             return Reduction(**dict(_agreement(compare(truth, reduced, found, silent))), dimensions=width)
     return None
+
+
+def _truth_and_copy(
+    vectors: Floats, copy: Floats, metric: Metric, cutoff: Cutoff, progress: Progress
+) -> tuple[Truth, Vectors]:
+    _require_scale(vectors, copy)
+    distinct = DistinctRows.among(
+        np.column_stack([DistinctRows.among(each).point_of_row for each in (vectors, copy)])
+    )
+    truth = Truth.of(distinct, distinct.vectors(vectors, metric), cutoff, progress)
+    return truth, distinct.vectors(copy, "euclidean")
 
 
 def _require_scale(*arrays: Floats) -> None:

@@ -16,6 +16,7 @@ from truemap.contract.report_results import Projection
 from truemap.contract.scores import SCORES, Estimate
 from truemap.contract.sets import Metric
 from truemap.devices import choose_device
+from truemap.diagnoses.health import Sample
 from truemap.duplicates.deduplication import Catalogue, Deduplicator
 from truemap.duplicates.listing import Listings
 from truemap.duplicates.outcome import Deduplication
@@ -128,6 +129,7 @@ def check_rows(
         projection=projection,
         audit=audited,
         reduction=reduction,
+        warnings=Sample(rows.vectors, metric).warnings() if rows.vectors.size and threshold else [],
         notes=notes + _presence_notes(deduplication, options) + _unjudged(rules, measures, audited),
     )
     return Checked(result, deduplication.pair_tables | listings.tables, reported)

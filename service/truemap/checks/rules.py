@@ -1,7 +1,7 @@
 """From measures to a verdict. Doubt is never a pass."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from truemap.contract.check_requests import Bounds, Measure
 from truemap.contract.check_results import Rule, Verdict
@@ -13,6 +13,7 @@ UNDEFINED: dict[Measure, str] = {
     "review_rate": "the batch has no rows",
     "failure_rate": "the batch has no rows",
     "seed_drift": "only t-SNE, UMAP and Sammon, with several seeds, have drift",
+    "accuracy_change": "the rows need labels, with at least two classes of two rows",
     "duplicate_recall": "the batch has no duplicate pairs to find",
     "duplicate_precision": "the copy finds no pairs",
 }
@@ -38,13 +39,17 @@ class Rate(NamedTuple):
 Measures = Mapping[Measure, Estimate | Rate]
 
 
-def apply_rules(required: Mapping[Measure, Bounds], measures: Measures) -> list[Rule]:
+def apply_rules(required: Mapping[Any, Bounds], measures: Measures) -> list[Rule]:
     rules = [
         _rule(measure, bounds, measures.get(measure, Estimate(value=None)))
         for measure, bounds in required.items()
     ]
-    failures = measures["failure_rate"]
-    if failures.value and ("failure_rate" not in required or required["failure_rate"].max is None):
+    failures = measures.get("failure_rate")
+    if (
+        failures
+        and failures.value
+        and ("failure_rate" not in required or required["failure_rate"].max is None)
+    ):
         detail = f"{failures}, so they were not checked. A rule on failure_rate can allow that."
         rules.append(
             Rule(measure="failure_rate", value=failures.value, max=0, verdict="inconclusive", detail=detail)

@@ -1,5 +1,6 @@
 """Which labels are near each other in a space. Every row counts here, copies too."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,8 +25,7 @@ class Membership:
     @classmethod
     def of(cls, labels: list[str | None], point_of_row: Indices) -> "Membership":
         names = sorted({label for label in labels if label is not None})
-        code_of: dict[str | None, int] = {name: code for code, name in enumerate(names)}
-        codes = np.array([code_of.get(label, -1) for label in labels])
+        codes = codes_of(labels, names)
         labelled = codes >= 0
         entries = np.ones(labelled.sum()), (point_of_row[labelled], codes[labelled])
         return cls(names, csr_array(entries, shape=(point_of_row.max() + 1, len(names))))
@@ -36,6 +36,12 @@ class Membership:
     def centroids(self, places: Floats) -> Floats:
         """From (runs, points, axes) to (runs, classes, axes)."""
         return np.stack([self.counts.T @ run for run in places]) / self.counts.sum(axis=0)[:, None]
+
+
+def codes_of(labels: Sequence[str | None], names: list[str]) -> Indices:
+    """Each label's place among the names, or -1."""
+    code_of: dict[str | None, int] = {name: code for code, name in enumerate(names)}
+    return np.array([code_of.get(label, -1) for label in labels], int)
 
 
 class NeighborLabels:

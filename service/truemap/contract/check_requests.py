@@ -172,7 +172,7 @@ class CheckOptions(Threshold):
         seeds = 5 if "seed_drift" in self.require else 1
         k = self.k or max(1, verdict_k(n))
         return ReportOptions(
-            projections=[self.projection], k=k, seeds=seeds, coordinates=False, baseline=False
+            projections=[self.projection], k=k, seeds=seeds, coordinates=False, baseline=False, data=False
         )
 
 

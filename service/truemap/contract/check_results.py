@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from truemap.contract.check_requests import Measure, Threshold
+from truemap.contract.comparison_requests import ComparisonMeasure
+from truemap.contract.diagnoses import DataWarning
 from truemap.contract.meshes import Change, FailedMesh
 from truemap.contract.report_results import Projection
 from truemap.contract.schema import Schema, example, part
@@ -29,7 +31,7 @@ class Rule(Estimate):
         detail="2 of 100 rows are duplicates (0.02), and the rule allows at most 0.01.",
     )
 
-    measure: Measure
+    measure: Measure | ComparisonMeasure
     """What was measured."""
     min: float | None = None
     """The least allowed."""
@@ -244,6 +246,8 @@ class Check(Schema):
     """What the projection does to the duplicates."""
     reduction: Reduction | None = None
     """The answer to the request's `reduction`."""
+    warnings: list[DataWarning] = Field(default_factory=list)
+    """What about the batch's vectors will mislead, as in a report's `data`."""
     notes: list[str]
     """Where the threshold came from, and why a part is null."""
 

@@ -13,6 +13,13 @@ class VectorKind(NamedTuple):
     recipe: Recipe | None
     model: str | None
 
+    def is_comparable_with(self, other: "VectorKind") -> bool:
+        try:
+            require_comparable(("", self), ("", other))
+        except InvalidInput:
+            return False
+        return True
+
 
 def require_comparable(
     first: tuple[str, VectorKind], second: tuple[str, VectorKind], refusal: type[TruemapError] = InvalidInput

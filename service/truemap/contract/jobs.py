@@ -4,13 +4,14 @@ from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
 from truemap.contract.check_results import Calibration, Check, PairCalibration
+from truemap.contract.comparison_results import Comparison
 from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.meshes import Embedding
 from truemap.contract.points import Placement
 from truemap.contract.report_results import Report
 from truemap.contract.schema import Schema, example, part
 
-Kind = Literal["projection", "report", "meshes", "check", "calibration", "placement"]
+Kind = Literal["projection", "report", "meshes", "check", "comparison", "calibration", "placement"]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 Queue = Literal["quick", "long", "mesh"]
@@ -69,7 +70,7 @@ class Job(Schema):
     """When it ended."""
     error: Problem | None = None
     """Why it failed."""
-    result: Report | Embedding | Check | Calibration | PairCalibration | Placement | None = None
+    result: Report | Embedding | Check | Comparison | Calibration | PairCalibration | Placement | None = None
     """Its answer, once it has succeeded. Lists of jobs leave it out."""
 
 

@@ -12,6 +12,8 @@ class Run(NamedTuple):
     seed: int
     init: str | None
     """The start, for a method that has that option."""
+    guess: Floats | None = None
+    """Another layout of the same points, to start from instead."""
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,8 @@ class ReportOptions(Scoring):
     """Runs for seed drift, the drawn one included. 1 skips drift."""
     baseline: bool = True
     """Also score a random projection."""
+    data: bool = True
+    """Also diagnose the vectors themselves: their health, outliers and labels."""
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -145,7 +147,8 @@ def as_report(request: ProjectionRequest) -> ReportRequest:
     """A projection is a report of one layout, without drift."""
     fields = dict(request)
     shared = {name: fields.pop(name) for name in (*Scoring.model_fields, *Source.model_fields)}
-    return ReportRequest.model_validate({**shared, "projections": [fields], "seeds": 1, "baseline": False})
+    alone = {"projections": [fields], "seeds": 1, "baseline": False, "data": False}
+    return ReportRequest.model_validate(shared | alone)
 
 
 def largest_k(n: int) -> int:

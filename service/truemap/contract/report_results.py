@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import Field
 
 from truemap.contract.classes import Classes, DrawnClasses
+from truemap.contract.diagnoses import Data
 from truemap.contract.groups import Groups
 from truemap.contract.meshes import Recipe
 from truemap.contract.methods import METHOD_NAMES
@@ -196,6 +197,8 @@ class Report(Schema):
     """The rows' labels. Null without labels, or above 50,000 rows."""
     columns: ColumnsRead | None = None
     """For a file with columns, how it was read."""
+    data: Data | None = None
+    """What the vectors themselves are like. A projection has none."""
     classes: Classes | None
     """How well the labels stand apart in the original space. Null without labels."""
     projections: list[Projection]

@@ -14,7 +14,9 @@ JITTER = 1e-3
 
 
 def start(points: Points, run: Run, n_components: int) -> Floats:
-    """At random, or from the principal components."""
+    """From the run's guess, at random, or from the principal components."""
+    if run.guess is not None:
+        return _jittered(run.guess - run.guess.mean(axis=0), run.seed)
     if run.init == "random":
         return np.random.default_rng(run.seed).standard_normal((len(points), n_components))
     return _jittered(points.rough_components[:, :n_components], run.seed)

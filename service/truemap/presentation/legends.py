@@ -73,7 +73,8 @@ def options_of(projection: Projection) -> str:
     if projection.explained_variance_ratio:
         words = [f"{sum(projection.explained_variance_ratio[:2]):.0%} of the variance"]
     if params["n_components"] > 2:
-        words.append(f"first 2 of {params['n_components']} axes")
+        axes = "axes" if params["n_components"] == 3 else "principal axes"
+        words.append(f"first 2 of {params['n_components']} {axes}")
     return " · ".join(words)
 
 

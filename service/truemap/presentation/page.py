@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from truemap.contract.check_results import Check, Excerpts
+from truemap.contract.comparison_results import Comparison
 from truemap.contract.report_results import Projection, Report
 from truemap.contract.scores import SCORES
 from truemap.contract.sizes import EXACT_POINTS
@@ -64,16 +65,34 @@ def page(
             uses=USES,
             score_table=SCORES,
             thumbnails=images,
-            excerpts={
-                side: [[row_id, list(row.items())] for row_id, row in by_id.items()]
-                for side, by_id in excerpts
-            },
+            excerpts=_listed(excerpts),
             differences={pair: _text(image) for pair, image in pictures.differences.items()},
             data=plots and _data(plots),
             bokeh=[_bokeh(bundle) for bundle in BOKEH_BUNDLES if plots],
         )
         .encode()
     )
+
+
+def comparison_page(job_id: str, comparison: Comparison, excerpts: Excerpts) -> bytes:
+    places = np.array([place for picture in comparison.layouts for place in picture.coordinates])
+    low = places.min(axis=0)
+    return (
+        TEMPLATES.get_template("comparison.html")
+        .render(
+            job_id=job_id,
+            comparison=comparison,
+            low=low,
+            width=np.ptp(places, axis=0).max() or 1.0,
+            colours=legends.COLOURS,
+            excerpts=_listed(excerpts),
+        )
+        .encode()
+    )
+
+
+def _listed(excerpts: Excerpts) -> dict[str, Any]:
+    return {side: [[row_id, list(row.items())] for row_id, row in by_id.items()] for side, by_id in excerpts}
 
 
 def _data(plots: Plots) -> dict[str, Any]:
@@ -90,6 +109,7 @@ def _data(plots: Plots) -> dict[str, Any]:
             for name, categories in legends.colorings(arrays).items()
         },
         "colours": legends.COLOURS,
+        "scores": {name: _packed(values[rows]) for name, values in arrays.data_scores.items()},
         "k": plots.overview.neighbors.shape[1],
         "neighbors": _packed(plots.overview.neighbors, "<i4"),
         "firstCopy": _packed(plots.overview.first_copy, "<i4"),

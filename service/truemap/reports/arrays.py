@@ -1,6 +1,6 @@
 """What a report keeps beside its JSON result, for exports and figures."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ LayoutArrays = dict[str, NDArray[Any]]
 `centroids` and `aligned_centroids`. By pair: `pair_distances`. For PCA, its `basis` and `mean`."""
 
 BY_ROW = (*(score.name for score in NEIGHBOR_SCORES), "error", "drift", "island", "group")
+DATA_SCORES = ("outlier_score", "label_doubt")
 
 
 def column_name(score: str, k: int) -> str:
@@ -43,6 +44,8 @@ class ReportArrays:
     pair_distances: Floats
     layouts: dict[str, LayoutArrays]
     overview: Overview | None
+    data_scores: LayoutArrays = field(default_factory=dict)
+    """By row, those of `DATA_SCORES` that the report has."""
 
     def layout(self, name: str) -> LayoutArrays:
         if name not in self.layouts:
@@ -52,15 +55,17 @@ class ReportArrays:
         return self.layouts[name]
 
     def point_scores(self, name: str) -> LayoutArrays:
-        return {field: values for field, values in self.layout(name).items() if field.startswith(BY_ROW)}
+        own = {column: values for column, values in self.layout(name).items() if column.startswith(BY_ROW)}
+        return own | self.data_scores
 
     def to_bytes(self) -> bytes:
         arrays = {
-            f"{index}/{field}": values
+            f"{index}/{column}": values
             for index, layout in enumerate(self.layouts.values())
-            for field, values in layout.items()
+            for column, values in layout.items()
         }
         arrays |= vars(self.overview) if self.overview else {}
+        arrays |= self.data_scores
         texts = {"ids": self.ids, "labels": self.labels, "layouts": list(self.layouts)}
         return pack(texts, {"pair_rows": self.pair_rows, "pair_distances": self.pair_distances, **arrays})
 
@@ -70,14 +75,13 @@ class ReportArrays:
         pair_rows = arrays.pop("pair_rows").astype(int)
         pair_distances = arrays.pop("pair_distances")
         shown = {
-            field.name: arrays.pop(field.name).astype(int)
-            for field in fields(Overview)
-            if field.name in arrays
+            each.name: arrays.pop(each.name).astype(int) for each in fields(Overview) if each.name in arrays
         }
+        data_scores = {name: arrays.pop(name) for name in DATA_SCORES if name in arrays}
         layouts: dict[str, LayoutArrays] = {name: {} for name in texts["layouts"]}
         for key, values in arrays.items():
-            index, field = key.split("/")
-            layouts[texts["layouts"][int(index)]][field] = values
+            index, column = key.split("/")
+            layouts[texts["layouts"][int(index)]][column] = values
         return cls(
             texts["ids"],
             texts["labels"],
@@ -85,4 +89,5 @@ class ReportArrays:
             pair_distances,
             layouts,
             Overview(**shown) if shown else None,
+            data_scores,
         )

@@ -3,6 +3,8 @@
 import numpy as np
 
 from truemap.contract.arrays import Floats, Mask
+from truemap.space.points import Points
+from truemap.space.principal import principal_axes
 
 BULK_SHARE = 0.95
 FAR = 6.0
@@ -14,13 +16,16 @@ MAX_SHARE_OFF_FRAME = 0.002
 
 
 def plane_of(coordinates: Floats) -> Floats:
-    """The two axes that are drawn."""
+    """The two axes that are drawn. Of another model's vectors, say, they are the principal components."""
+    if coordinates.shape[1] > 3 and np.ptp(coordinates, axis=0).any():
+        points = Points.normalized(coordinates).array
+        return principal_axes(points[:: 1 + len(points) // SAMPLED_ROWS], 2).project(points)
     return np.pad(coordinates[:, :2], ((0, 0), (0, 1)))[:, :2]
 
 
 def is_off_frame(coordinates: Floats) -> Mask:
     """The few rows that lie so far out that they would squeeze the others into a corner."""
-    plane = coordinates[:, :2]
+    plane = plane_of(coordinates)
     sample = slice(None, None, 1 + len(plane) // SAMPLED_ROWS)
     offsets = plane - np.median(plane[sample], axis=0)
     squares = np.einsum("ij,ij->i", offsets, offsets)

@@ -20,6 +20,7 @@ from truemap.contract.service import versions
 from truemap.contract.sets import Metric
 from truemap.contract.sizes import EXACT_POINTS
 from truemap.devices import choose_device
+from truemap.diagnoses.diagnosis import N_NEIGHBORS, diagnose
 from truemap.groups.comparison import MIN_POINTS, Grouped, GroupFinder
 from truemap.reports.arrays import LayoutArrays, ReportArrays
 from truemap.reports.drawing import Drawing, MethodRunner, from_elsewhere, random_projection
@@ -75,6 +76,10 @@ def report(
     )
     grouped = _find_groups(runner, drawings, labels, span(progress, 0.97, 1))
 
+    diagnosed = (
+        diagnose(vectors, metric, ids, labels, runner.prepared, runner.space) if options.data else None
+    )
+
     projections = {
         name: _projection(name, drawings[name], scored[name], grouped.get(name), ids, options)
         for name in drawings
@@ -92,6 +97,7 @@ def report(
         metric=metric,
         ids=ids if fits_in_json else None,
         labels=labels if fits_in_json and classes else None,
+        data=diagnosed.data if diagnosed else None,
         classes=classes,
         projections=list(projections.values()),
         best=best_for_each_use({name: each.verdicts for name, each in projections.items()}),
@@ -113,7 +119,8 @@ def report(
     arrays = {
         name: _layout_arrays(drawings[name], scored[name], grouped.get(name), pair_rows) for name in layouts
     }
-    return Reported(result, ReportArrays(ids, labels, pair_rows, pair_distances, arrays, overview))
+    by_row = diagnosed.by_row if diagnosed else {}
+    return Reported(result, ReportArrays(ids, labels, pair_rows, pair_distances, arrays, overview, by_row))
 
 
 def _scoring_space_and_runner(
@@ -125,6 +132,7 @@ def _scoring_space_and_runner(
     methods = options.method_options()
     denoised = prepared.denoised() if methods else prepared
     k_for_methods = max((method.fitted(n).n_graph_neighbors(n) for method in methods), default=0)
+    k_for_methods = max(k_for_methods, N_NEIGHBORS if options.data else 0)
     largest_asked = min(options.sizes(max(3, n))[-1], largest_k(n), MAX_SHARED_NEIGHBORS)
     k_for_scores = max(verdict_k(n), largest_asked) if is_small else 0  # a large set is scored on a sample
     original = Space.of(prepared.points, device, all_pairs=True)

@@ -44,6 +44,8 @@ class Space:
     def with_full_graph(self, k: int, progress: Progress = silent) -> "Space":
         """With the neighbours of every point. Above `EXACT_POINTS` they are approximate."""
         k = min(k, len(self) - 1)
+        if self.graph and self.graph.k >= k and len(self.graph.rows) == len(self):
+            return self
         if k and len(self) > EXACT_POINTS:
             return replace(self, graph=self.distances.approximate_nearest(k, progress))
         return self.with_neighbors(np.arange(len(self)), k, progress)

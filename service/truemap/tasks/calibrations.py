@@ -125,7 +125,7 @@ class PairCalibrationTask(Task):
         return Needs(IDLE_BYTES + n_rows * (1000 + 24 * self.source.dim), seconds)
 
     def run(self, attempt: Attempt) -> Finished:
-        result = attempt.pool.watch(attempt.progress, partial(self._calibrate, attempt.store.blobs))
+        result = attempt.compute(attempt.progress, partial(self._calibrate, attempt.store.blobs))
         return _recording(attempt.store, self.source, result)
 
     def _calibrate(self, blobs: Blobs, progress: Progress) -> PairCalibration:

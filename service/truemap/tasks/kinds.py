@@ -8,6 +8,7 @@ from truemap.jobs.chunks import MeshWork
 from truemap.jobs.task import Task
 from truemap.tasks.calibrations import CalibrationTask, PairCalibrationTask
 from truemap.tasks.checks import CheckTask
+from truemap.tasks.comparisons import ComparisonTask
 from truemap.tasks.encoding import Encoding
 from truemap.tasks.meshes import MeshTask, SurvivorsTask
 from truemap.tasks.placements import PlacementTask
@@ -20,6 +21,7 @@ AnyTask: TypeAdapter[Task] = TypeAdapter(
         | MeshTask
         | SurvivorsTask
         | CheckTask
+        | ComparisonTask
         | CalibrationTask
         | PairCalibrationTask
         | PlacementTask,

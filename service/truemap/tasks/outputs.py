@@ -41,7 +41,7 @@ def report_rows(store: Store, job_id: str) -> Snapshot:
 
 
 def excerpts_output(store: Store, job_id: str) -> Excerpts:
-    finished(store, job_id, "check")
+    finished(store, job_id, "check", "comparison")
     if not orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns"):
         return Excerpts()
     return Excerpts.model_validate_json(store.jobs.output(job_id, EXCERPTS))
@@ -51,7 +51,7 @@ def shown_columns(store: Store, job_id: str, show: list[str] | None) -> list[str
     """The other columns that `show` names, of a finished report or check."""
     if not show:
         return []
-    if finished(store, job_id, "projection", "report", "check").kind == "check":
+    if finished(store, job_id, "projection", "report", "check", "comparison").kind in ("check", "comparison"):
         known = orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns", [])
     else:
         known = report_rows(store, job_id).other_columns

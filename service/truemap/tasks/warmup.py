@@ -5,7 +5,10 @@ from importlib import import_module
 import numpy as np
 
 from truemap.checks.check import check
+from truemap.comparisons.comparison import compare
+from truemap.comparisons.pairing import Measured
 from truemap.contract.check_requests import CheckOptions
+from truemap.contract.comparison_requests import ComparisonOptions
 from truemap.contract.limits import LIMITS
 from truemap.contract.methods import METHOD_NAMES
 from truemap.contract.progress import Progress
@@ -14,6 +17,7 @@ from truemap.devices import choose_device
 from truemap.devices.selftest import require_agreement
 from truemap.reports.report import report
 from truemap.space.products import gram
+from truemap.tables.validation import upload_of
 
 
 def warm_up(progress: Progress) -> None:
@@ -33,6 +37,11 @@ def warm_up(progress: Progress) -> None:
     options = CheckOptions.model_validate({"min_similarity": 0.4, "projection": pca})
     for dtype in (np.float32, np.float64):
         check(vectors.astype(dtype), options, against=vectors[:100])
+
+    rows = upload_of(vectors, labels=labels).table
+    first, other = (Measured(each, "euclidean") for each in (rows.part(0, 200), rows.part(100, 300)))
+    for asked in ({"kind": "different_rows"}, {"min_similarity": 0.4}):
+        compare(first, other, ComparisonOptions.model_validate(asked))
 
     # Only large sets reach these.
     require_agreement(choose_device(LIMITS.rows))

@@ -3,7 +3,7 @@
 
 {% include "element.js" %}
 
-const WITH_A_PAGE = ["report", "projection", "check"];
+const WITH_A_PAGE = ["report", "projection", "check", "comparison"];
 const [keyForm, drop, message] = ["key", "drop", "message"].map((id) => document.getElementById(id));
 
 async function call(path, options = {}) {

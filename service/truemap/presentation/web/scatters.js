@@ -4,6 +4,8 @@ const RAMP = ["#c3d3e0", "#8fb0d0", "#7f7fc0", "#8f4aa5", "#7a1670", "#3d0030"];
 const SCALES = {
   error: { top: 1, ends: ["all its true neighbours are drawn nearest", "none is"] },
   drift: { top: 1, ends: ["stays in place", "moves by the layout's radius or more"] },
+  outlier_score: { top: 3, ends: ["on top of other rows", "three times as far as is typical, or more"] },
+  label_doubt: { top: 1, ends: ["its neighbours have its label", "they all have another"] },
 };
 const FALSE_GAP = "#b3261e";
 const REACH_IN_PIXELS = 14;
@@ -22,6 +24,7 @@ class Panel {
   constructor(layout, frame) {
     [this.x, this.y, this.error] = [layout.x, layout.y, layout.error].map((each) => unpacked(each));
     this.drift = layout.drift && unpacked(layout.drift);
+    for (const [name, values] of Object.entries(data.scores)) this[name] = unpacked(values);
     this.island = layout.island && unpacked(layout.island, Int32Array);
     this.offFrame = new Set(layout.offFrame);
     this.reading = frame.querySelector(".reading");

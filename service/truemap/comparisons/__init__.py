@@ -1,0 +1,1 @@
+"""Comparing two sets: the same rows under two models, or different rows under one."""

@@ -1,0 +1,1 @@
+"""What the vectors themselves are like: their health, their outliers and their labels."""
