@@ -121,7 +121,10 @@ class Client(SetsClient):
                 source = staging.meshes(sent, catalogue, may_be_new, encode)
                 staging = stack.enter_context(Staging(self, source, options))
             elif is_staged:
-                catalogue = staging.catalogue(cast(Source, against))
+                stored = staging.catalogue(cast(Source, against))
+                catalogue = stored.name
+                if not (stored.columns and stored.columns.id):  # a row's number says nothing of what it is
+                    options["same_id"] = options.get("same_id") or "drop"
             if copy is not None:
                 entry = {"name": "copy", "set": staging.copy(copy, ids)}
             fields = {"against": catalogue, "ids": ids, "labels": texts(labels), "projection": entry}

@@ -77,7 +77,7 @@ class Staging(ExitStack):
         with _blaming(f"In {other if _is_path(other) else 'the other set'}"):
             return self._vectors(other, metric=metric, **reading).name
 
-    def catalogue(self, vectors: Source) -> str:
+    def catalogue(self, vectors: Source) -> SetInfo:
         """A set of the vectors in an array, a table, a file, or the files of a folder."""
         title = str(vectors) if _is_path(vectors) else "against"
         name = self.enter_context(_temporary(self._client, title))
@@ -88,7 +88,7 @@ class Staging(ExitStack):
                 stored = self._client.append(name, part, metric=metric, **reading)
                 if self._model and not stored.model:  # only now, since a name would override the file's own
                     self._client.put_set(name, part, metric=metric, model=self._model, **reading)
-        return name
+        return stored
 
     def mesh_catalogue(self, place: Path, batch: Mapping[str, Path], encode: bool) -> Embedding:
         """The meshes there, by their paths. The batch's own files are left out, or each would leak."""

@@ -17,7 +17,7 @@ from truemap.main import run, set_environment
 
 
 def main(descriptor: str, data_dir: str | None = None) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
     threading.Thread(target=_stop_with_client, daemon=True).start()
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="truemap-") as scratch:
         os.environ["TMPDIR"] = scratch  # for whatever a process that we end would leave
@@ -35,6 +35,12 @@ def _serve(listener: socket.socket, data_dir: Path) -> None:
     # Looking for a GPU takes seconds, which most commands would wait for in vain.
     with closing(LocalPools(settings.threads, may_use_gpu=settings.device == "cuda")) as pools:
         run(settings, pools, listener)
+
+
+def _interrupt(*_: object) -> None:
+    """Until the server takes over the signal. A second one must not cut the cleaning up short."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    raise KeyboardInterrupt
 
 
 def _stop_with_client() -> None:

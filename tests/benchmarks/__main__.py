@@ -25,6 +25,7 @@ QUICK = [
     "encoder",
 ]
 SLOW = [
+    "local",
     "default_report_large",
     "interfaces",
     "meshes",

@@ -69,6 +69,10 @@ def test_a_table_is_checked_against_another(client):
     assert any(line.count(TEXTS[18]) == 2 for line in repr(check).splitlines())
 
 
+def test_rows_of_two_arrays_are_not_one_item_for_having_one_number(client):
+    assert client.check(VECTORS[[0, 39]], against=VECTORS[:20], max_distance=0).drop_list() == ["0"]
+
+
 def test_a_refusal_names_arguments(client):
     with pytest.raises(ServiceError, match="vector_columns='a' or vector_columns='b'"):
         client.report(pd.DataFrame({"a": list(VECTORS), "b": list(VECTORS)}))

@@ -61,7 +61,9 @@ def test_one_command_finds_leaking_texts_with_no_service(scratch):
     assert leftovers(scratch) == []
 
 
-@pytest.mark.parametrize(("number", "moment"), [(signal.SIGINT, "*"), (signal.SIGKILL, "*/blobs/uploads/*")])
+@pytest.mark.parametrize(
+    ("number", "moment"), [(signal.SIGINT, "truemap-*/*"), (signal.SIGKILL, "*/blobs/uploads/*")]
+)
 def test_nothing_is_left_of_a_command_that_is_stopped(scratch, rng, number, moment):
     np.save("vectors.npy", rng.standard_normal((3000, 8)))
     command = start("report", "vectors.npy")

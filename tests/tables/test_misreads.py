@@ -106,7 +106,7 @@ def test_a_first_row_that_may_be_a_header_is_asked_about(header):
     assert len(read(f"{header}\n{body()}", header=False).table) == 4
 
 
-@pytest.mark.parametrize("word", ["name", "id", "class"])
+@pytest.mark.parametrize("word", ["name", "id", "class", "[PAD]"])
 def test_a_word_vector_is_no_header_whatever_the_word(word):
     assert read(body(word)).table.ids == [word, "b", "c"]
 

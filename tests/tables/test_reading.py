@@ -21,11 +21,12 @@ VECTORS = np.arange(6.0).reshape(3, 2)
         npz(arr_0=VECTORS),
         npz(vectors=VECTORS, notes=[1]),
         npz(features=VECTORS, mean=VECTORS[0]),
+        npz(X=VECTORS, y=[0, 1, 0]),
         npy(VECTORS[:, None]),
         npy(VECTORS[:, :, None, None]),
         safetensors.numpy.save({"weight": VECTORS}),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_arrays_as_people_save_them(data):
     table = read(data).table

@@ -37,7 +37,7 @@ class Presence:
 
     def record_updates(self, catalogue: Table) -> dict[int, int]:
         """Returns the catalogue's rows that the batch has a new vector for, each with the batch's row."""
-        if self._numbered and not self.replaces:
+        if self._options.same_id == "drop" or (self._numbered and not self.replaces):
             return {}
         prefix = self._options.id_prefix
         namesakes = (

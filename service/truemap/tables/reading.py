@@ -34,7 +34,7 @@ from truemap.tables.validation import check_unpacked
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 """The last is what Excel's plain CSV has in western Europe and the Americas."""
 WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-JSON_START = re.compile(rb"\s*[\[{]")
+JSON_START = re.compile(rb"\s*(\{|\[(?![A-Za-z]+[0-9]*\]))")  # word vectors may begin with [PAD]
 DAMAGE = (
     *(ValueError, TypeError, LookupError, ArithmeticError, EOFError, OSError, RuntimeError),
     *(SyntaxError, TokenError),  # an .npy header is a Python literal

@@ -34,7 +34,8 @@ def likely_vector(raw: RawTable, free: list[str], kind: Kinds) -> Candidate:
     """`free` are the columns that have no other role."""
     by_stem = defaultdict(list)
     for name in free:
-        by_stem[naming.stem(name)].append(name)
+        if not is_list_type(raw.table.field(name).type):  # a matrix X and its classes y are no series
+            by_stem[naming.stem(name)].append(name)
     candidates = [found for group in by_stem.values() if (found := _series(raw, group, kind))]
     in_a_series = {name for candidate in candidates for name in candidate.columns}
     rest = [name for name in free if name not in in_a_series]
