@@ -20,7 +20,7 @@ from truemap.tables import other_columns, validation
 from truemap.tables.reading import read_vector_file
 from truemap.tables.validation import upload_of
 
-MEMORY_BYTES = 2**30
+MEMORY_BYTES = 2**29
 
 
 def header(shape, descr="<f8"):
@@ -59,13 +59,13 @@ def one_long_id():
 
 
 BOMBS = {
-    "npy: a petabyte": (lambda: header((10**9, 10**5)), "memory"),
-    "npy: within the limit, but absent": (lambda: header((10**6, 500)), "memory"),
-    "npy: a 4 GB header": (lambda: b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "memory"),
+    "npy: a petabyte": (lambda: header((10**9, 10**5)), "cut short"),
+    "npy: within the limit, but absent": (lambda: header((10**6, 500)), "cut short"),
+    "npy: a 4 GB header": (lambda: b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "damaged|memory"),
     "npy: rows": (lambda: npy(np.zeros((LIMITS.rows + 1, 1), "i1")), "limit is 2,000,000"),
-    "npz: absent": (lambda: zipped(vectors=header((10**6, 500))), "memory"),
+    "npz: absent": (lambda: zipped(vectors=header((10**6, 500))), "cut short"),
     "npz: two arrays of 3 GB": (lambda: zipped(claim=3 * 10**9, vectors=b"", ids=b""), "limit is 4,294"),
-    "npz: an entry that lies too": (lambda: zipped(claim=2**32, vectors=header((10**6, 500))), "memory"),
+    "npz: an entry that lies too": (lambda: zipped(claim=2**32, vectors=header((10**6, 500))), "cut short"),
     "npz: ids of no size": (
         lambda: zipped(vectors=npy([[1]]), ids=header((10**10,), "<U0")),
         "10,000,000,000 ids",
@@ -115,6 +115,11 @@ def test_other_columns_past_their_limit_are_left_out_unless_they_were_asked_for(
     assert (read(data).columns.other, read(data).columns.ignored) == (["year"], ["picture"])
     with pytest.raises(TooLarge, match="1,000"):
         read(data, keep_columns="picture")
+
+
+def test_memory_that_is_only_reserved_does_not_count(readers):
+    line = ",".join(["0.12345678901234567"] * 768) + "\n"
+    assert read_apart(readers, line.encode() * 2000).table.vectors.shape == (2000, 768)
 
 
 @pytest.mark.parametrize("text", ["0.5,0.5\n" * 100, "[0.5, 0.5]\n" * 100], ids=["csv", "jsonl"])

@@ -3,11 +3,11 @@
 import mmap
 import os
 import pickle
-import resource
+import signal
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -22,8 +22,7 @@ from truemap.tables.raw import NamedFile
 
 N_READERS = 4
 """Each starts only when the others are busy."""
-IDLE_BYTES = 2**30
-"""What a reader's libraries and threads reserve before it reads anything."""
+WATCH_SECONDS = 0.05
 MAX_BYTES = 6 * LIMITS.body_bytes
 """A text is held as bytes, as a string, as cells and as numbers."""
 ALIGNMENT = 64
@@ -39,7 +38,7 @@ class Readers:
 
     def __init__(self, threads: int, memory_bytes: float) -> None:
         self._pool = Pool(N_READERS, threads)
-        self._memory_bytes = IDLE_BYTES + int(min(memory_bytes, MAX_BYTES))
+        self._memory_bytes = int(min(memory_bytes, MAX_BYTES))
 
     def warm(self) -> None:
         def start_one() -> None:
@@ -59,7 +58,7 @@ class Readers:
             try:
                 head, spans = self._pool.call(work, on_tick=_deadline())
             except Crashed as error:
-                raise TooLarge(f"The file could not be read. It is damaged, or too large. {error}") from None
+                raise TooLarge(f"The file is too large once unpacked, or damaged. {error}") from None
             shared = memoryview(mmap.mmap(arrays.fileno(), 0, access=mmap.ACCESS_COPY))
         return pickle.loads(head, buffers=[shared[span] for span in spans])
 
@@ -89,7 +88,6 @@ def _deadline() -> Callable[[str, float], None]:
 
 def _prepare() -> None:
     import_module("truemap.tables.reading")
-    pa.set_memory_pool(pa.system_memory_pool())  # the default pool reserves memory by the gigabyte
     pa.array([0])  # this imports pandas, if that is installed
 
 
@@ -97,13 +95,10 @@ def _read(
     read: Callable[..., Any], paths: Mapping[str, tuple[str, str]], arrays_path: str, memory_bytes: int
 ) -> tuple[bytes, list[slice]]:
     """In a reader. Returns the result's pickle, and where each of its arrays is in `arrays_path`."""
-    _prepare()
-    _, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
-    if ceiling == resource.RLIM_INFINITY or memory_bytes < ceiling:
-        resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, ceiling))
     files = {part: NamedFile(name, pa.memory_map(path).read_buffer()) for part, (name, path) in paths.items()}
     buffers: list[pickle.PickleBuffer] = []
-    head = pickle.dumps(read(**files), protocol=5, buffer_callback=buffers.append)
+    with _killed_above(memory_bytes):
+        head = pickle.dumps(read(**files), protocol=5, buffer_callback=buffers.append)
     spans = []
     with Path(arrays_path).open("wb") as arrays:
         for buffer in buffers:
@@ -112,3 +107,21 @@ def _read(
             arrays.write(bytes(-arrays.tell() % ALIGNMENT))
         arrays.write(b"\0")  # an empty file cannot be mapped
     return head, spans
+
+
+@contextmanager
+def _killed_above(memory_bytes: int) -> Iterator[None]:
+    """A `resource` limit would count what is only reserved, and Arrow reserves gigabytes for a wide CSV."""
+    is_done = threading.Event()
+
+    def watch() -> None:
+        while not is_done.wait(WATCH_SECONDS):
+            resident, shared = map(int, Path("/proc/self/statm").read_text().split()[1:3])
+            if (resident - shared) * mmap.PAGESIZE > memory_bytes:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()

@@ -96,6 +96,8 @@ def _decoded(file: NamedFile, encoding: str | None) -> tuple[bytes, str]:
             preemptive_behaviour=False,
         )
         encoding = fits[0].encoding if fits else ENCODINGS[-1]
+        if encoding == "utf_8":
+            return data.removeprefix(codecs.BOM_UTF8), encoding
     try:
         return data.decode(encoding).encode().removeprefix(codecs.BOM_UTF8), encoding
     except LookupError:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import safetensors
+from numpy.lib import format as npy
 
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.sets import FileOptions
@@ -26,10 +27,13 @@ TENSOR_TYPES = {"F": "f", "I": "i", "U": "u"}
 
 
 def read_npy(file: NamedFile, options: FileOptions) -> RawTable:
-    try:
-        array = np.load(pa.BufferReader(file.data))
-    except ValueError as error:
-        raise (InvalidInput(PICKLED.format("in the file")) if "pickle" in str(error) else error) from None
+    stream = pa.BufferReader(file.data)
+    read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    shape, is_fortran, dtype = read_header(stream)
+    if dtype.hasobject:
+        raise InvalidInput(PICKLED.format("in the file"))
+    # numpy.load would copy the values.
+    array = np.ndarray(shape, dtype, file.data, stream.tell(), order="F" if is_fortran else "C")
     if array.dtype.names:
         return _raw({name: array[name] for name in array.dtype.names}, options)
     if options.id_column or options.label_column or options.vector_columns:

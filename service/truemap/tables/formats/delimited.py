@@ -106,7 +106,7 @@ def read_delimited(data: bytes, options: FileOptions) -> RawTable:
         _refuse_odd_rows(body(), outline, text.delimiter)
         raise
     # To Arrow, a quote that is never closed makes one cell of all that follows.
-    if text.has_quotes and b'"' in data and data.count(b'"') % 2:
+    if text.has_quotes and data.count(b'"', 0, data.rfind(b'"') + 1) % 2:
         _refuse_odd_rows(body(strict=True), outline, text.delimiter)
     return RawTable(table, delimiter=text.delimiter, has_header=outline.has_header, place=place)
 
