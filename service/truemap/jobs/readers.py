@@ -23,6 +23,7 @@ from truemap.tables.raw import NamedFile
 N_READERS = 4
 """Each starts only when the others are busy."""
 WATCH_SECONDS = 0.05
+RELEASE_SECONDS = 1
 MAX_BYTES = 6 * LIMITS.body_bytes
 """A text is held as bytes, as a string, as cells and as numbers."""
 ALIGNMENT = 64
@@ -97,7 +98,7 @@ def _read(
     """In a reader. Returns the result's pickle, and where each of its arrays is in `arrays_path`."""
     files = {part: NamedFile(name, pa.memory_map(path).read_buffer()) for part, (name, path) in paths.items()}
     buffers: list[pickle.PickleBuffer] = []
-    with _killed_above(memory_bytes):
+    with _memory_watch(memory_bytes):
         head = pickle.dumps(read(**files), protocol=5, buffer_callback=buffers.append)
     spans = []
     with Path(arrays_path).open("wb") as arrays:
@@ -110,8 +111,11 @@ def _read(
 
 
 @contextmanager
-def _killed_above(memory_bytes: int) -> Iterator[None]:
-    """A `resource` limit would count what is only reserved, and Arrow reserves gigabytes for a wide CSV."""
+def _memory_watch(memory_bytes: int) -> Iterator[None]:
+    """Ends this process if it uses more, and afterwards has Arrow give back what it freed.
+
+    A `resource` limit would count what is only reserved, and Arrow reserves gigabytes for a wide CSV.
+    """
     is_done = threading.Event()
 
     def watch() -> None:
@@ -119,6 +123,8 @@ def _killed_above(memory_bytes: int) -> Iterator[None]:
             resident, shared = map(int, Path("/proc/self/statm").read_text().split()[1:3])
             if (resident - shared) * mmap.PAGESIZE > memory_bytes:
                 os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(RELEASE_SECONDS)  # until the result has been handed over
+        pa.default_memory_pool().release_unused()
 
     threading.Thread(target=watch, daemon=True).start()
     try:

@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ class _Roles:
         self._options = options
         self._names: list[str] = raw.table.column_names
         require_distinct(self._names)
-        self._kind = cache(self._kind_of)
+        self._kind = cache(partial(_kind_of, raw))  # with a method, a cycle would keep the table alive
         self._indexes = [
             name for name in self._names if name == raw.index or naming.INDEX_NAME.fullmatch(name)
         ]
@@ -91,14 +91,6 @@ class _Roles:
         )
         fields = {"vectors": matrix, "ids": ids, "labels": None if label is None else self._labels(label)}
         return self._raw.about | fields | {"columns": columns, "other_columns": other if kept else None}
-
-    def _kind_of(self, name: str) -> Kind:
-        kind = kind_of_column(self._raw.table[name], numbers_are_text=self._raw.delimiter is not None)
-        if kind == "lists" and name.endswith(("indices", "values")):
-            indices = re.sub("values$", "indices", name)
-            is_sparse = indices in self._names and any(sample(self._raw.table[indices]))
-            return "packed" if is_sparse else kind
-        return kind
 
     def _vector(self, free: list[str], keys: list[str]) -> Candidate:
         if self._options.vector_columns is None:
@@ -202,6 +194,16 @@ class _Roles:
         """Row numbers, or what a separator at the end of each line makes."""
         is_unnamed = name in self._indexes or not self._raw.has_header
         return is_unnamed and (self._kind(name) == "empty" or self._only_counts(name))
+
+
+def _kind_of(raw: RawTable, name: str) -> Kind:
+    """The values of a sparse vector, which stand beside their indices, look like a vector and are none."""
+    kind = kind_of_column(raw.table[name], numbers_are_text=raw.delimiter is not None)
+    if kind == "lists" and name.endswith(("indices", "values")):
+        indices = re.sub("values$", "indices", name)
+        if indices in raw.table.column_names and any(sample(raw.table[indices])):
+            return "packed"
+    return kind
 
 
 def _refuse_totals(vectors: Floats, ids: list[Any]) -> None:
