@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import numpy as np
@@ -13,6 +14,7 @@ import psutil
 import pytest
 
 from tests.service import free_port, until
+from truemap.storage.store import Store
 from truemap_client import Client
 
 # The command, with a default address at which nothing answers.
@@ -93,8 +95,9 @@ def test_a_given_folder_keeps_its_sets_and_strangers_are_kept_out(scratch, monke
     with Client.local("data") as client:
         client.put_set("mine", np.eye(3))
         assert httpx.get(f"{client._connection.url}/v1/sets", trust_env=False).status_code == 401
-    assert "| mine | 3 " in start("sets", "--local", "data").communicate()[0]
     assert leftovers(scratch) == []
+    with Store(Path("data")) as store:
+        assert store.sets.read("mine")[1].vectors.tolist() == np.eye(3).tolist()
 
 
 def test_a_service_that_cannot_start_says_why(scratch, tmp_path):
