@@ -65,7 +65,7 @@ class RequestBody:
         self, schema: TypeAdapter[T], passing_over: Iterable[str] = (), reader: FileReader = read_vector_file
     ) -> T:
         """Check the fields. They can also be query parameters or form parts, and a part `file` has rows."""
-        given = {name: value for name, value in self.given().items() if name not in passing_over}
+        given = self.given(passing_over)
         with _as_invalid_input():
             fields = self._file_fields(given, reader) or self._json_fields()
             return schema.validate_python(fields | given)
@@ -75,13 +75,14 @@ class RequestBody:
         with _as_invalid_input():
             return schema.validate_python(self._file_fields(given, read_vector_file))
 
-    def given(self) -> dict[str, Any]:
+    def given(self, passing_over: Iterable[str] = ()) -> dict[str, Any]:
         """The query parameters and the form's parts."""
         given: dict[str, Any] = {}
         for name, value in [*self.request.query_params.multi_items(), *self.form.multi_items()]:
             if name in given:
                 raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
-            given[name] = _field(name, value)
+            if name not in passing_over:
+                given[name] = _field(name, value)
         return given
 
     def idempotency(self) -> Idempotency | None:
