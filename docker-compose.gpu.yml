@@ -2,7 +2,7 @@
 services:
   truemap:
     build: .
-    image: truemap:0.1.0
+    image: truemap:0.2.0
     read_only: true
     cap_drop: [ALL]
     restart: unless-stopped

@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: truemap
   summary: A REST service that projects embeddings and measures how far each plot can be trusted
-  version: 0.1.0
+  version: 0.2.0
 paths:
   /v1/sets:
     get:
@@ -659,6 +659,16 @@ paths:
           description: With `pose=upright`, the axis that points up in the files. The default is z.
           title: Up Axis
         description: With `pose=upright`, the axis that points up in the files. The default is z.
+      - name: reference
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          description: Encode through `transformers` in float32, which is several times slower.
+          title: Reference
+        description: Encode through `transformers` in float32, which is several times slower.
       - name: on_conflict
         in: query
         required: false
@@ -6437,6 +6447,11 @@ components:
           description: The version of the rendering.
           title: Version
           type: integer
+        reference:
+          default: false
+          description: Whether the encoder is that of `transformers`, in float32. It is left out where false.
+          title: Reference
+          type: boolean
       required:
       - model
       - revision

@@ -48,7 +48,7 @@ spec:
       securityContext: { runAsNonRoot: true, fsGroup: 10001, seccompProfile: { type: RuntimeDefault } }
       containers:
         - name: truemap
-          image: truemap:0.1.0-cpu
+          image: truemap:0.2.0-cpu
           lifecycle:
             preStop: { exec: { command: [sleep, "3"] } } # until the Service stops sending requests here
           envFrom:
@@ -91,7 +91,7 @@ spec:
       securityContext: { runAsNonRoot: true, fsGroup: 10001, seccompProfile: { type: RuntimeDefault } }
       containers:
         - name: truemap
-          image: truemap:0.1.0-cpu
+          image: truemap:0.2.0-cpu
           args: [worker, --queues, quick]
           envFrom:
             - configMapRef: { name: truemap }
@@ -137,7 +137,7 @@ spec:
         - { key: nvidia.com/gpu, operator: Exists, effect: NoSchedule }
       containers:
         - name: truemap
-          image: truemap:0.1.0
+          image: truemap:0.2.0
           args: [worker, --queues, "mesh,long", --device, cuda]
           envFrom:
             - configMapRef: { name: truemap }

@@ -30,7 +30,7 @@ spec:
         fsGroup: 10001
       containers:
         - name: truemap
-          image: truemap:0.1.0
+          image: truemap:0.2.0
           env:
             - { name: TRUEMAP_ALLOWED_HOSTS, value: truemap }
             - { name: TRUEMAP_OPEN_ACCESS, value: "true" }

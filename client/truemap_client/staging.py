@@ -105,7 +105,7 @@ class Staging(ExitStack):
         """A set of these meshes, with the catalogue's recipe."""
         recipe = _recipe_of(self._client, against, may_be_new) if against else {}
         name = self.enter_context(_temporary(self._client, "the batch"))
-        options = {option: recipe.get(option) for option in ("model", "pose", "up_axis")}
+        options = {option: recipe.get(option) for option in ("model", "pose", "up_axis", "reference")}
         return self._client.embed(name, files, encode=encode, **options).set
 
     def _reading_for(self, vectors: Source) -> dict[str, Any]:

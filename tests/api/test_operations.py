@@ -30,7 +30,7 @@ def test_the_api_process_imports_nothing_heavy():
     code = "import sys, truemap.api.app; print(*{name.partition('.')[0] for name in sys.modules})"
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "fastapi" in imported
-    assert not imported & {"torch", "umap", "open3d", "numba", "sklearn", "matplotlib", "trimesh"}
+    assert not imported & {"torch", "umap", "numba", "sklearn", "matplotlib", "trimesh"}
 
 
 def test_a_second_service_on_the_same_folder_is_refused(service):

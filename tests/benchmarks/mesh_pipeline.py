@@ -18,7 +18,7 @@ import sys, types
 class Encoder:
     device = "cuda"
 
-    def __init__(self, model):
+    def __init__(self, model, reference):
         pass
 
     def encode(self, views):

@@ -5,11 +5,12 @@ from io import BytesIO
 
 import DracoPy
 import numpy as np
+import open3d
 import trimesh
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.timing import best
-from tests.meshes.ray_casting import ray_cast
+from tests.meshes.ray_casting import rays
 from tests.meshes.shapes import WRITERS, to_trimesh
 from truemap.contract.meshes import Recipe
 from truemap.meshes import render
@@ -65,3 +66,9 @@ def knobbly_ring(faces):
 def hull_and_inertia(mesh):
     loaded = to_trimesh(mesh)
     return loaded.convex_hull, loaded.principal_inertia_transform
+
+
+def ray_cast(mesh):
+    scene = open3d.t.geometry.RaycastingScene()
+    scene.add_triangles(mesh.vertices.astype(np.float32), mesh.faces.astype(np.uint32))
+    return scene.cast_rays(open3d.core.Tensor.from_numpy(rays().astype(np.float32)))

@@ -6,12 +6,15 @@ import threading
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
+import httpx
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 from scipy.stats import spearmanr
 
+from tests.cases import npz
 from tests.service import SMALL_MODEL
 from truemap_client import TruemapError
 from truemap_client.study.claims import judge
@@ -35,7 +38,8 @@ def princeton(seats, tmp_path):
 
     class Handler(SimpleHTTPRequestHandler):
         def log_request(self, *_):
-            asked.append(self.path)
+            if self.command == "GET":
+                asked.append(self.path)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "site")) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -85,7 +89,39 @@ def test_modelnet_is_downloaded_once(truemap, princeton, seats, tmp_path):
         assert line["sha256"] == hashlib.sha256((seats / line["id"]).read_bytes()).hexdigest()
     again = json.loads(truemap(*options, "--reference", "--classes", "chair,sofa,stool").stdout)["report"]
     assert (again["n"], again["projections"][1]["params"]["reference"]) == (6, True)
+    assert again["provenance"]["recipe"]["reference"]
     assert asked == ["/ModelNet40.zip"]
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_a_download_goes_on_after_a_cut_unless_the_file_has_changed(tmp_path, monkeypatch, is_changed):
+    archives = [npz(numbers=np.arange(1000) + version) for version in (0, 1)]
+    server = SimpleNamespace(version=0, bytes_left=3000, starts=[])
+
+    def pieces(content):
+        sent = content[: min(2000, server.bytes_left)]
+        server.bytes_left -= len(sent)
+        yield sent
+        if len(sent) < len(content):
+            raise httpx.ReadError("cut")
+
+    def answer(request):
+        if request.method == "HEAD":
+            return httpx.Response(200, headers={"etag": str(server.version)})
+        server.starts.append(int(request.headers["range"].removeprefix("bytes=").removesuffix("-")))
+        return httpx.Response(206, content=pieces(archives[server.version][server.starts[-1] :]))
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(
+        httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer), trust_env=False)
+    )
+    with pytest.raises(TruemapError, match="go on where it stopped"):
+        modelnet("http://mock.test/ModelNet40.zip")
+    assert server.starts == [0, 2000, 3000]
+    server.version, server.bytes_left = int(is_changed), 10**6
+    assert modelnet("http://mock.test/ModelNet40.zip").read_bytes() == archives[server.version]
+    assert server.starts[3] == (0 if is_changed else 3000)
+    assert [path.name for path in (tmp_path / "truemap").iterdir()] == ["ModelNet40.zip"]
 
 
 @pytest.mark.parametrize(("path", "cause"), [("/absent.zip", "404"), ("/", "not a zip archive")])

@@ -130,6 +130,10 @@ def drill(clean, scratch, wheels):
         assert subprocess.run(check, check=False).returncode == 1, "it is healthy before it is warm"
         service.wait_for("/readyz")
         subprocess.run(check, check=True)
+        shipped, cached = (
+            sorted(folder.rglob("*.nbc")) for folder in (image.at("/opt/truemap/kernels"), volumes["/cache"])
+        )
+        assert len(cached) == len(shipped) > 0, "the first start compiled something"
         embedded = client.embed("seats", scratch / "seats")
         assert (embedded.n, embedded.failed) == (16, [])
         report = client.report("seats", seeds=1)

@@ -97,3 +97,7 @@ def test_one_shape_saved_in_many_ways_gives_one_vector(shared, encoder, folder, 
     vectors = encoder.encode(np.stack([render_views(posed(mesh, Recipe.of(MODEL, pose))) for mesh in meshes]))
     assert len(vectors) > 1
     assert (vectors @ vectors.T).min() >= 0.999
+
+
+def test_the_reference_recipe_gives_the_vectors_of_transformers(views, stock):
+    np.testing.assert_allclose(Encoder(MODEL, reference=True).encode(views[:1]), stock[:1], atol=1e-6)

@@ -1,4 +1,3 @@
-import sys
 from typing import get_args
 
 import numpy as np
@@ -6,8 +5,7 @@ import pytest
 import trimesh
 from scipy.spatial.distance import pdist
 
-from tests.meshes.shapes import WEDGE, boxes, chair, from_trimesh, to_trimesh
-from truemap.contract.errors import Unavailable
+from tests.meshes.shapes import WEDGE, boxes, from_trimesh, to_trimesh
 from truemap.contract.meshes import Change
 from truemap.meshes.mesh import Mesh
 from truemap.meshes.perturb import perturbed
@@ -50,9 +48,3 @@ def test_decimation_halves_the_faces_and_keeps_the_shape():
 
 def test_a_cube_has_no_faces_to_spare():
     assert len(perturbed(boxes([[0, 0, 0], [1, 1, 1]]), "decimated", 0).faces) == 12
-
-
-def test_without_open3d_the_error_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "open3d", None)
-    with pytest.raises(Unavailable, match="apt-get install libegl1"):
-        perturbed(chair(), "decimated", 0)

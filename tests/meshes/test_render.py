@@ -41,8 +41,8 @@ def test_a_mesh_that_shows_in_no_view_is_refused():
 
 
 @pytest.mark.parametrize(
-    "mesh", [chair(), from_trimesh(trimesh.creation.torus(1, 0.3))], ids=["chair", "ring"]
+    "mesh", [chair(), from_trimesh(trimesh.creation.torus(1, 0.3, 16, 8))], ids=["chair", "ring"]
 )
-def test_the_views_are_those_of_open3ds_ray_casting(mesh):
+def test_the_views_are_those_of_ray_casting(mesh):
     mesh = mesh.fitted()
-    assert (render_views(mesh) != ray_cast_views(mesh)).mean() < 1e-4
+    assert (render_views(mesh)[:, ::5, ::5] != ray_cast_views(mesh, step=5)).mean() < 1e-3

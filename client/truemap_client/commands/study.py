@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--reference",
         action="store_true",
-        help="use scikit-learn's t-SNE and umap-learn's 0.5 layout, as the article did",
+        help="embed through transformers in float32, and draw by scikit-learn and umap-learn 0.5",
     )
     add("--model", default=article.MODEL, help="default: %(default)s")
     add(

@@ -17,8 +17,10 @@ from truemap_client.study.summary import summary
 def run_study(client: Client, sample: Sample, model: str, reference: bool, out: Path) -> Study:
     hashes = {row_id: hashlib.sha256(path.read_bytes()).hexdigest() for row_id, path in sample.files.items()}
     # Named for its content, so that it never meets a user's set, or another sample's rows.
-    name = f"study-{hashlib.sha256(repr((model, hashes)).encode()).hexdigest()[:12]}"
-    embedding = client.embed(name, sample.files, model=model, pose="upright", up_axis="z")
+    name = f"study-{hashlib.sha256(repr((model, reference, hashes)).encode()).hexdigest()[:12]}"
+    embedding = client.embed(
+        name, sample.files, model=model, pose="upright", up_axis="z", reference=reference
+    )
     if not embedding.embedded:
         raise TruemapError(
             f"No mesh could be embedded. {embedding.failed[0].id}: {embedding.failed[0].detail}"

@@ -37,7 +37,7 @@ def readiness(services: ServicesDep) -> Health:
         log.warning("Not ready: %s", error)
         raise Unavailable("The storage does not answer. The service's log has the cause.") from None
     if not services.pools.warm.is_set():
-        raise Unavailable("The workers are warming up. The first start compiles for a minute or two.")
+        raise Unavailable("The kernels are being loaded. The first start compiles them, for about a minute.")
     return Health()
 
 

@@ -82,6 +82,10 @@ class Unavailable(TruemapError):
     status = 503
 
 
+class NotInstalled(Unavailable):
+    status = 501
+
+
 class StorageDown(Unavailable):
     pass
 

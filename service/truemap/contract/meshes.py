@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from truemap.contract.schema import Schema, example
 
 ModelName = Literal["facebook/dinov2-base", "facebook/dinov2-small"]
@@ -55,20 +57,24 @@ class Recipe(Schema):
     """The axis that points up in the files. Null for `canonical`, which does not depend on it."""
     version: int
     """The version of the rendering."""
+    reference: bool = Field(default=False, exclude_if=lambda reference: not reference)
+    """Whether the encoder is that of `transformers`, in float32. It is left out where false."""
 
     @classmethod
-    def of(cls, model: ModelName, pose: Pose, up_axis: UpAxis = "z") -> "Recipe":
+    def of(cls, model: ModelName, pose: Pose, up_axis: UpAxis = "z", reference: bool = False) -> "Recipe":
         return cls(
             model=model,
             revision=MODELS[model].revision,
             pose=pose,
             up_axis=up_axis if pose == "upright" else None,
             version=RECIPE_VERSION,
+            reference=reference,
         )
 
     def __str__(self) -> str:
         up = f", {self.up_axis} up" if self.up_axis else ""
-        return f"{self.model}@{self.revision[:7]}, pose {self.pose}{up}, version {self.version}"
+        through = " through transformers" if self.reference else ""
+        return f"{self.model}@{self.revision[:7]}{through}, pose {self.pose}{up}, version {self.version}"
 
 
 class RenderTarget(NamedTuple):
@@ -91,11 +97,13 @@ class RecipeOptions(Schema):
     """`canonical` (the default) finds copies however they are turned; `upright` keeps meshes as stored."""
     up_axis: UpAxis | None = None
     """With `pose=upright`, the axis that points up in the files. The default is z."""
+    reference: bool | None = None
+    """Encode through `transformers` in float32, which is several times slower."""
 
     def completed(self, base: Recipe) -> Recipe:
-        return Recipe.of(
-            self.model or base.model, self.pose or base.pose, self.up_axis or base.up_axis or "z"
-        )
+        reference = base.reference if self.reference is None else self.reference
+        up_axis = self.up_axis or base.up_axis or "z"
+        return Recipe.of(self.model or base.model, self.pose or base.pose, up_axis, reference)
 
 
 class FailedMesh(Schema):

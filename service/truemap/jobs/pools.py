@@ -3,20 +3,22 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from truemap.contract.errors import InvalidInput, TruemapError
+from truemap.contract.extras import has_extra, not_installed
 from truemap.contract.jobs import Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.progress import Progress, silent
 from truemap.contract.service import Devices
-from truemap.jobs.process import Closed, Pool, T, by_name, retire
+from truemap.jobs.process import WAITING, Closed, Pool, T, by_name, retire
 
 VECTOR_QUEUES: tuple[Queue, ...] = ("quick", "long")
 WARMING_ATTEMPTS = 3
 MAX_RENDERERS = 16
+COMPILING = "waiting for the kernels, which the first start compiles"
 BACKGROUND = 10
 """The niceness of long work, so that small requests get the cores first."""
 
@@ -28,6 +30,8 @@ class WarmUps(NamedTuple):
 
     vectors: Callable[[Progress], None]
     meshes: Callable[[], None]
+    halves: Sequence[Callable[[], None]] = ()
+    """Two parts of `vectors` that have hardly a kernel in common."""
 
 
 class ProcessPools:
@@ -73,16 +77,22 @@ class ProcessPools:
         """Only long jobs are offered the GPU, so that one process holds its memory."""
         if queue == "long" and self.devices.reports != "cpu":
             work = by_name("truemap.devices.fallback:on_gpu", work, retire)
-        return self.by_queue[queue].watch(progress, work)
+
+        def explained(stage: str, fraction: float) -> None:
+            progress(COMPILING if stage == WAITING and queue in self._warming else stage, fraction)
+
+        return self.by_queue[queue].watch(explained, work)
 
     def find_devices(self) -> Devices:
         """Asked once, of a process that then ends, since torch is large and a failed test may break CUDA."""
         with self._finding:
             if not self._has_found:
                 apart = self.by_queue["long"].call_apart
-                if "mesh" in self.queues:
+                encodes = "mesh" in self.queues and has_extra("meshes")
+                if encodes:
                     self.devices = Devices(meshes=apart(by_name("truemap.meshes.inference:best_device")))
-                if "long" in self.queues and (self.devices.meshes == "cuda" or "mesh" not in self.queues):
+                may_have_a_card = self.devices.meshes == "cuda" or not encodes
+                if "long" in self.queues and has_extra("gpu") and may_have_a_card:
                     gpu = apart(by_name("truemap.devices.fallback:tested_gpu"))
                     self.devices = self.devices._replace(reports=gpu or "cpu")
                 log.info("Meshes are encoded on %s, and large reports run on %s", *self.devices)
@@ -90,6 +100,8 @@ class ProcessPools:
         return self.devices
 
     def require_gpu(self) -> None:
+        if "long" in self.queues and not has_extra("gpu"):
+            raise not_installed("gpu")
         devices = self.find_devices()
         by_queue = {"mesh": devices.meshes, "long": devices.reports}
         if any(by_queue.get(queue) == "cpu" for queue in self.queues):
@@ -100,19 +112,25 @@ class ProcessPools:
 
     def _warm_all(self) -> None:
         started = time.monotonic()
-        beside = _in_background(self._find_devices_and_warm_meshes)
-        if "quick" in self._warming:  # first, so that the next finds the kernels in numba's cache
-            self._warm("quick")
+        # The two processes share the compiling of a default report, so that the first one can start soon.
+        if len(self._warming) == len(self._warm_ups.halves):
+            calls = map(
+                partial, (self.by_queue[queue].call for queue in VECTOR_QUEUES), self._warm_ups.halves
+            )
+            for half in [_in_background(partial(self._retry, call)) for call in calls]:
+                half.join()
+        beside = _in_background(self._warm_meshes)
+        self._retry(self.find_devices)
+        for queue in ("long", "quick"):  # in this order, so that small jobs do not wait for rarer kernels
+            if queue in self._warming:
+                self._warm(queue)
         beside.join()
-        if "long" in self._warming:
-            self._warm("long")
         if not self._warming:
             log.info("Ready after %.0f s", time.monotonic() - started)
             self.warm.set()
 
-    def _find_devices_and_warm_meshes(self) -> None:
-        self._retry(self.find_devices)
-        if "mesh" in self.queues:
+    def _warm_meshes(self) -> None:
+        if "mesh" in self.queues and has_extra("meshes"):
             self._retry(lambda: self.renderers.call_apart(self._warm_ups.meshes))
 
     def _warm(self, queue: Queue) -> None:
@@ -137,7 +155,7 @@ class ProcessPools:
         return False
 
 
-def _in_background(work: Callable[[], None]) -> threading.Thread:
+def _in_background(work: Callable[[], object]) -> threading.Thread:
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return thread

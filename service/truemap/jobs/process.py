@@ -17,11 +17,13 @@ from typing import Any, TypeVar
 
 from truemap import logs
 from truemap.contract.errors import TruemapError, Unavailable
+from truemap.contract.extras import naming_the_extra
 from truemap.contract.progress import Cancelled, Progress, silent
 
 T = TypeVar("T")
 
 TICK_SECONDS = 0.1
+WAITING = "waiting for a compute process"
 GRACE_SECONDS = 3.0
 """How long a cancelled call may go on before its process is killed. Warming another is slow."""
 
@@ -99,7 +101,7 @@ class Pool:
             try:
                 return self._idle.get(timeout=TICK_SECONDS)
             except queue.Empty:
-                progress("waiting for a compute process", 0.0)
+                progress(WAITING, 0.0)
 
 
 class _Process:
@@ -224,7 +226,8 @@ def _serve(pipe: Connection, cancelled: Any, retiring: Any, threads: int, nicene
             return
         last_sent = time.monotonic()
         try:
-            pipe.send(("result", work(progress)))
+            with naming_the_extra():
+                pipe.send(("result", work(progress)))
         except (TruemapError, Cancelled) as error:
             pipe.send(("error", error))
         except Exception as error:  # sent as text, since unpickling it could import a heavy library

@@ -20,11 +20,16 @@ WEIGHTS_FILE = "model.safetensors"
 class Encoder:
     """The mean over a mesh's views of DINOv2's CLS token, at unit length."""
 
-    def __init__(self, model: ModelName) -> None:
+    def __init__(self, model: ModelName, reference: bool = False) -> None:
         """The weights come from TRUEMAP_MODEL_DIR, or else from Hugging Face and its cache."""
         self.device = best_device()
         try:
-            self._inference = Inference(_load(model), self.device, fastest_dtype(self.device))
+            if reference:
+                from truemap.meshes.reference import StockDinov2
+
+                self._inference = Inference(_load(model), self.device, torch.float32, StockDinov2)
+            else:
+                self._inference = Inference(_load(model), self.device, fastest_dtype(self.device))
         except torch.OutOfMemoryError as error:
             raise Unavailable(f"The weights of {model} do not fit on the GPU. Free its memory.") from error
 

@@ -1,6 +1,7 @@
 """Running the network on a device. It imports only torch and NumPy, so a bare GPU machine can test it."""
 
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,16 +9,17 @@ import torch
 from torch.nn.functional import normalize
 
 from truemap.contract.arrays import Floats, Pixels
-from truemap.meshes.dinov2 import Dinov2, Weights
+from truemap.meshes.dinov2 import Dinov2, Step, Weights
 
 MESHES_PER_GPU_BATCH = 16
+Network = Callable[[Weights, str, torch.dtype], Step]
 
 log = logging.getLogger(__name__)
 
 
 class Inference:
-    def __init__(self, weights: Weights, device: str, dtype: torch.dtype) -> None:
-        self._network = Dinov2(weights, device, dtype)
+    def __init__(self, weights: Weights, device: str, dtype: torch.dtype, network: Network = Dinov2) -> None:
+        self._network = network(weights, device, dtype)
         self._device = device
         self._dtype = dtype
         self._dim = weights["embeddings.cls_token"].shape[-1]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
+from fast_simplification import simplify
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from truemap.contract.meshes import Change
 from truemap.meshes.mesh import Mesh
-from truemap.meshes.open3d_loader import load_open3d
 
 # Lengths are shares of the mesh's radius.
 MAX_RESCALING = 100.0
@@ -16,8 +16,8 @@ ROUNDING_STEP = 0.001
 """The coarsest that four significant digits can be."""
 NOISE_DEVIATION = 0.002
 KEPT_FACES = 0.5
-DECIMATION_ERROR = 1e-5
-"""Area times squared distance, for one collapse. It keeps a mesh with no faces to spare from caving in."""
+AGGRESSIVENESS = 2.5
+"""It bounds the error of one collapse at 0.0001, which keeps a mesh with no faces to spare from caving in."""
 
 
 def perturbed(mesh: Mesh, change: Change, seed: int) -> Mesh:
@@ -39,16 +39,12 @@ def _rounded(mesh: Mesh, random: Generator) -> Mesh:
 
 
 def _decimated(mesh: Mesh, _: Generator) -> Mesh:
-    open3d = load_open3d()
     mesh = _welded(mesh)
     # Many files hold each face twice, once for each side.
     faces = mesh.faces[np.unique(np.sort(mesh.faces), axis=0, return_index=True)[1]]
-    whole = open3d.geometry.TriangleMesh(
-        open3d.utility.Vector3dVector(mesh.vertices),
-        open3d.utility.Vector3iVector(faces.astype(np.int32)),
-    )
-    fewer = whole.simplify_quadric_decimation(max(4, int(KEPT_FACES * len(faces))), DECIMATION_ERROR)
-    return Mesh(np.array(fewer.vertices), np.array(fewer.triangles, np.int64)).compacted()
+    n_kept = min(len(faces), max(4, int(KEPT_FACES * len(faces))))
+    vertices, faces = simplify(mesh.vertices, faces, target_count=n_kept, agg=AGGRESSIVENESS)
+    return Mesh(vertices, faces.astype(np.int64)).compacted()
 
 
 def _noised(mesh: Mesh, random: Generator) -> Mesh:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from truemap.contract.errors import Unavailable
+from truemap.contract.extras import naming_the_extra
 from truemap.storage.blob_refs import Collector
 from truemap.storage.blobs import Blobs, Folder
 from truemap.storage.database import Database
@@ -83,9 +84,9 @@ def _open_folder(folder: Path) -> Iterator[tuple[Database, Blobs]]:
 
 @contextmanager
 def _open_cluster(place: Cluster) -> Iterator[tuple[Database, Blobs]]:
-    # Imported here, so that neither slows the start of a service on one machine.
-    from truemap.storage.bucket import Bucket
-    from truemap.storage.postgres import Postgres
+    with naming_the_extra():
+        from truemap.storage.bucket import Bucket
+        from truemap.storage.postgres import Postgres
 
     with closing(Postgres(place.database_url)) as database:
         database.migrate()

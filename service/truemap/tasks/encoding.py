@@ -82,7 +82,7 @@ def _steps(
     submissions = ((target, threads.submit(render, target)) for target in targets)
     try:
         rendering = deque(islice(submissions, n_renderers))
-        device = pools.encoder.watch(progress, partial(mesh_steps.load_encoder, recipe.model))
+        device = pools.encoder.watch(progress, partial(mesh_steps.load_encoder, recipe))
         batch_size = MESHES_PER_BATCH[device]
         for first in range(0, len(targets), batch_size):
             rendering.extend(islice(submissions, 2 * batch_size + n_renderers - len(rendering)))
@@ -96,7 +96,7 @@ def _steps(
                     raise
                 except TruemapError as error:
                     causes[target] = str(error)
-            encode = partial(mesh_steps.encode, recipe.model, list(views.values()))
+            encode = partial(mesh_steps.encode, recipe, list(views.values()))
             vectors = list(pools.encoder.call(encode)) if views else []
             yield dict(zip(views, vectors, strict=True)), causes
     finally:

@@ -76,14 +76,14 @@ def warm_up() -> None:
     difference_picture(fit, deviation)
 
 
-def load_encoder(model: ModelName, progress: Progress) -> str:
+def load_encoder(recipe: Recipe, progress: Progress) -> str:
     """Returns the device that it runs on."""
     progress("loading the encoder", 0.0)
-    return _encoder(model).device
+    return _encoder(recipe.model, recipe.reference).device
 
 
-def encode(model: ModelName, views: list[Pixels]) -> Floats:
-    return _encoder(model).encode(np.stack(views))
+def encode(recipe: Recipe, views: list[Pixels]) -> Floats:
+    return _encoder(recipe.model, recipe.reference).encode(np.stack(views))
 
 
 def _painted(blobs: Blobs, source: str) -> "Painted":
@@ -105,7 +105,7 @@ def _painted(blobs: Blobs, source: str) -> "Painted":
 
 
 @lru_cache(maxsize=1)
-def _encoder(model: ModelName) -> "Encoder":
+def _encoder(model: ModelName, reference: bool) -> "Encoder":
     from truemap.meshes.encode import Encoder
 
-    return Encoder(model)
+    return Encoder(model, reference)

@@ -12,9 +12,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from truemap.contract.arrays import Floats, Indices
 from truemap.space.compiled import kernel, parallel_kernel
-from truemap.space.points import squared_distance, tie_key
+from truemap.space.points import TIE_BITS, squared_distance, tie_key
 
 TASKS = 32
+MAX_INSERTION_SORT = 100
 FLOAT32_ROUNDOFF = 6e-8
 SORTING_COST = 30
 """Putting a point in a bucket takes as long as this many vectorised comparisons."""
@@ -95,6 +96,7 @@ def _nearest(block: Block, rows: Indices, start: int, end: int, neighbors: Indic
     estimates = np.empty(n, np.float32)
     found = np.empty(n + 1, np.uint32)
     ordered = np.empty(n, np.uint32)
+    keys = np.empty(n, np.int64)
     for r in range(start, end):
         i = rows[r]
         _estimate(block, r, i, estimates)
@@ -103,7 +105,7 @@ def _nearest(block: Block, rows: Indices, start: int, end: int, neighbors: Indic
         starts, _ = _bucket_sort(estimates, limit, found, ordered)
         candidates = ordered[: starts[-1]]
         close = _close(block.norms[i], dim)
-        _sort_exactly(candidates, estimates, block, i, k)
+        _sort_exactly(candidates, estimates, block, i, k, keys)
         for place in range(k):
             j = candidates[place]
             neighbors[r, place] = block.columns[j]
@@ -277,29 +279,46 @@ def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indic
 
 
 @kernel
-def _sort_exactly(candidates: Indices, estimates: Floats, block: Block, i: int, k: int) -> None:
+def _sort_exactly(
+    candidates: Indices, estimates: Floats, block: Block, i: int, k: int, keys: Indices
+) -> None:
     """Finish sorting the first k of the bucketed candidates, by true distance from point i."""
-    if len(candidates) > 4 * k + 64:  # a crowd of near ties, on which an insertion sort would be quadratic
-        candidates[:] = candidates[np.argsort(estimates[candidates], kind="mergesort")]
-    for end in range(1, len(candidates)):
-        j = candidates[end]
-        place = end
-        while place > 0 and estimates[candidates[place - 1]] > estimates[j]:
-            candidates[place] = candidates[place - 1]
-            place -= 1
-        candidates[place] = j
+    bits = estimates.view(np.int32)  # the bits of such floats order as they do
+    for place, j in enumerate(candidates):
+        keys[place] = bits[j]
+    _sort_by(keys, candidates)
     start = 0
     while start < k:
         end = start + 1
         while end < len(candidates):
             estimate = estimates[candidates[end]]
-            if estimate - estimates[candidates[end - 1]] > 2.5 * error_bound(
-                estimate, block.norms[i], block.points.shape[1]
-            ):
+            bound = error_bound(estimate, block.norms[i], block.points.shape[1])
+            if estimate - estimates[candidates[end - 1]] > 2.5 * bound:
                 break
             end += 1
         if end - start > 1:
-            run = np.sort(candidates[start:end])
-            keys = np.array([tie_key(_exact(block, i, j)) for j in run])
-            candidates[start:end] = run[np.argsort(keys, kind="mergesort")]
+            run = candidates[start:end]
+            for place, j in enumerate(run):
+                keys[place] = (tie_key(_exact(block, i, j)) << TIE_BITS) | j
+            _sort_by(keys, run)
         start = end
+
+
+@kernel
+def _sort_by(keys: Indices, values: Indices) -> None:
+    """Shell's sort, which is quick on what is nearly sorted. numba takes seconds to compile its own sorts."""
+    gap = 1
+    while gap < len(values) // MAX_INSERTION_SORT:
+        gap = 3 * gap + 1
+    while gap:
+        for end in range(gap, len(values)):
+            key = keys[end]
+            value = values[end]
+            place = end
+            while place >= gap and keys[place - gap] > key:
+                keys[place] = keys[place - gap]
+                values[place] = values[place - gap]
+                place -= gap
+            keys[place] = key
+            values[place] = value
+        gap //= 3
