@@ -1,4 +1,4 @@
-"""The docs' `sh` and `python` examples run, and their links lead somewhere."""
+"""The docs' `sh` and `python` examples run and print what the docs show, and their links lead somewhere."""
 
 import os
 import re
@@ -12,18 +12,18 @@ import pytest
 from tests.service import BIN
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+EXAMPLE = re.compile(r"^```(sh|python)\n([^`]*)```\n(?:[^`]*?^```text\n([^`]*)```)?", re.MULTILINE)
+"""With the lines of its output that the page shows in the next block, if that is a `text` one."""
 EXAMPLES = [
-    pytest.param(language, code, id=f"{page.stem}-{language}")
+    pytest.param(language, code, output, id=f"{page.stem}-{language}")
     for page in PAGES
-    for language, code in re.findall(
-        r"^```(sh|python)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE
-    )
+    for language, code, output in EXAMPLE.findall(page.read_text())
 ]
 
 
-@pytest.mark.parametrize(("language", "code"), EXAMPLES)
-def test_an_example_runs(service, tmp_path, language, code):
+@pytest.mark.parametrize(("language", "code", "output"), EXAMPLES)
+def test_an_example_runs(service, tmp_path, language, code, output):
     if "curl " in code and not shutil.which("curl"):
         pytest.skip("no curl on the PATH")
     code = code.replace("localhost:8000", f"127.0.0.1:{service.port}")
@@ -31,6 +31,7 @@ def test_an_example_runs(service, tmp_path, language, code):
     environment = os.environ | {"TRUEMAP_URL": service.url, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert not set(output.splitlines()) - set(done.stdout.splitlines()), done.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
