@@ -3957,7 +3957,9 @@ components:
             examples:
             - q17
             labels:
-              card: 310
+            - after: 0.2
+              before: 0.05
+              label: card
             p_value: 0.0005
           sampled: false
         summary:
@@ -4972,6 +4974,32 @@ components:
       examples:
       - fraction: 0.4
         stage: tsne
+    LabelShare:
+      properties:
+        label:
+          type: string
+          title: Label
+          description: The label.
+        before:
+          type: number
+          title: Before
+          description: In the first set.
+        after:
+          type: number
+          title: After
+          description: In the other.
+      additionalProperties: false
+      type: object
+      required:
+      - label
+      - before
+      - after
+      title: LabelShare
+      description: The share of each set that has one label and lies in one region.
+      examples:
+      - after: 0.2
+        before: 0.05
+        label: card
     LayoutPair:
       properties:
         a:
@@ -6544,11 +6572,11 @@ components:
           title: P Value
           description: The chance of so large a change in any region, if nothing had changed.
         labels:
-          additionalProperties:
-            type: integer
-          type: object
+          items:
+            $ref: '#/components/schemas/LabelShare'
+          type: array
           title: Labels
-          description: Its commonest labels, with their counts.
+          description: The labels that account for most of the change, if both sets have labels.
         examples:
           items:
             type: string
@@ -6573,7 +6601,9 @@ components:
         examples:
         - q17
         labels:
-          card: 310
+        - after: 0.2
+          before: 0.05
+          label: card
         p_value: 0.0005
     Report:
       properties:
@@ -7877,7 +7907,9 @@ components:
           examples:
           - q17
           labels:
-            card: 310
+          - after: 0.2
+            before: 0.05
+            label: card
           p_value: 0.0005
         sampled: false
     Side:

@@ -152,6 +152,8 @@ class Client(SetsClient):
             if set_named(source):  # then they were for the other alone
                 options = {name: value for name, value in options.items() if name not in uploads.FILE_OPTIONS}
             result = self._run("/v1/comparisons", source, fields | options)
+        for side, given in (("set", source), ("other", other)):  # and not the name of a temporary set
+            result[side]["name"] = os.fspath(given) if isinstance(given, str | os.PathLike) else None
         return parsed(Comparison, self._with_excerpts(result))
 
     def kept(self, job: str, file_format: str = "parquet") -> bytes:

@@ -54,12 +54,19 @@ class ModelChange:
 
 
 @dataclass(frozen=True)
+class LabelShare:
+    label: str
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
 class Region:
     change: str
     before: float
     after: float
     p_value: float
-    labels: dict[str, int]
+    labels: list[LabelShare]
     examples: list[str]
 
 
@@ -110,11 +117,15 @@ class Comparison(Tabular):
         """With every column of the excerpts. Printing shows only the one with the most words."""
         lines = [self._title(), *map(str, self.rules), *self.summary]
         if self.model_change and self.model_change.moved:
-            lines.append("The rows that moved most:")
+            lines.append("The rows whose old neighbours are now farthest away:")
             lines += [self._row(row.id, self.excerpts.batch) for row in self.model_change.moved[:ROWS_SHOWN]]
         for region in self.shift.regions[:ROWS_SHOWN] if self.shift else []:
-            texts = self.excerpts.batch if region.change == "shrank" else self.excerpts.catalogue
-            lines.append(f"Rows of the region that went from {region.before:.1%} to {region.after:.1%}:")
+            side, texts = (
+                ("old", self.excerpts.batch)
+                if region.change == "shrank"
+                else ("new", self.excerpts.catalogue)
+            )
+            lines.append(f"Rows of the {side} set, where {region.before:.1%} became {region.after:.1%}:")
             lines += [self._row(row_id, texts) for row_id in region.examples[:ROWS_SHOWN]]
         return "\n".join(map(printable, lines))
 
@@ -130,9 +141,8 @@ class Comparison(Tabular):
         return columns_of([asdict(row) for row in (change and (change.by_class or change.moved)) or rows])
 
     def _title(self) -> str:
-        return (
-            f"{self.verdict.upper()}: {self.set.n} x {self.set.dim} against {self.other.n} x {self.other.dim}"
-        )
+        old, new = (f"{side.name or 'vectors'} ({side.n} x {side.dim})" for side in (self.set, self.other))
+        return f"{self.verdict.upper()}: from {old} to {new}"
 
     @staticmethod
     def _row(row_id: str, excerpts: dict[str, dict[str, str]]) -> str:

@@ -308,7 +308,8 @@ class Check(Tabular):
         counts = f"{len(self.keep)} to keep, {len(self.drop)} to drop"
         counts += f", {len(self.already_present)} already present" if self.already_present else ""
         if self.tolerance:
-            return f"{self.verdict.upper()}: {self.n} rows, {counts}, {len(self.review)} pairs to review"
+            pairs = "1 pair" if len(self.review) == 1 else f"{len(self.review)} pairs"
+            return f"{self.verdict.upper()}: {self.n} rows, {counts}, {pairs} to review"
         return f"{self.verdict.upper()}: {self.n} rows" + (
             f" at {self.threshold}, {counts}" if self.threshold else ""
         )

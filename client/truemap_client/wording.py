@@ -5,7 +5,9 @@ import shlex
 from ast import literal_eval
 
 QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-UNMISTAKABLE = "id_column|label_column|vector_columns|keep_columns|same_id|id_prefix"
+UNMISTAKABLE = (
+    "id_column|label_column|vector_columns|keep_columns|same_id|id_prefix|min_similarity|max_distance"
+)
 PLAIN_WORDS = "header|sheet|encoding|delimiter"
 OPTION = re.compile(
     rf"{QUOTED}|\b(?P<name>{UNMISTAKABLE}|(?:{PLAIN_WORDS})(?==))\b(?:=(?P<value>[Tt]rue|[Ff]alse|{QUOTED}))?"

@@ -33,7 +33,7 @@ def test_the_command_fails_a_worse_model_and_writes_its_files(service, client, t
     outputs = ["--junit", f"{tmp_path}/rules.xml", "--html", f"{tmp_path}/page.html"]
     assert main(["--url", service.url, "compare", f"{table}:old", f"{table}:new", *outputs]) == 1
     printed = capsys.readouterr().out
-    assert "The other model is worse" in printed and "Classes that got worse" in printed
+    assert "The new model is worse" in printed and "Classes that got worse" in printed
     assert "secret" in printed
     assert (
         ElementTree.parse(tmp_path / "rules.xml").find(".//testcase[failure]").get("name")
@@ -73,3 +73,11 @@ def test_a_form_brings_the_other_as_a_column_or_as_a_file(http, table):
         == as_column
     )
     assert "Give the second set" in posted(["file"], vector_columns="old")["detail"]
+
+
+def test_a_report_and_a_check_take_a_column_after_the_file_too(service, table, capsys):
+    assert main(["--url", service.url, "report", f"{table}:old", "--methods", "pca"]) == 0
+    check = ["--url", service.url, "check", f"{table}:new", "--min-similarity", "0.99"]
+    assert main([*check, "--require", "duplicate_rate<=1%"]) == 0
+    assert "at most 0.01" in capsys.readouterr().out
+    assert main([*check, "--against", f"{table}:old"]) == 2

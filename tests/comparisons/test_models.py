@@ -95,6 +95,13 @@ def test_the_rows_decide_what_is_being_compared(rng):
         assert compared(first, other).kind == kind
 
 
+def test_rows_in_another_order_are_not_called_a_worse_model(rng):
+    order = rng.permutation(300)
+    with pytest.raises(InvalidInput, match="not the same rows: paired by position"):
+        compared(measured(VECTORS, LABELS), measured(VECTORS[order, :8], np.array(LABELS)[order]))
+    assert "paired wrongly" in compared(measured(VECTORS, LABELS), VECTORS[order, :8]).summary[0]
+
+
 def test_what_cannot_be_compared_is_refused():
     with pytest.raises(InvalidInput, match="0 distinct rows in common"):
         compared(measured(VECTORS[:100], ids=IDS[:100]), measured(VECTORS[100:, :5], ids=IDS[100:]))

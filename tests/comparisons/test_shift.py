@@ -28,7 +28,7 @@ def test_a_change_of_mix_is_found_where_it_is(rng, shares, change):
     result = compared(*(measured(DIGITS.data[rows], DIGITS.target[rows]) for rows in (first, other)))
     assert (result.kind, result.verdict) == ("different_rows", "fail")
     region = result.shift.regions[0]
-    assert (region.change, next(iter(region.labels))) == (change, "6")
+    assert (region.change, region.labels[0].label) == (change, "6")
     assert (region.before, region.after) == pytest.approx(shares, abs=0.06)
     rows = first if change == "shrank" else other
     assert set(DIGITS.target[rows[list(map(int, region.examples))]]) == {6}
@@ -42,6 +42,22 @@ def test_a_change_that_is_everywhere_is_found(rng, change):
     first, other = rng.standard_normal((2, 400, 50))
     first[0] = 1e6
     assert shift_between(first, change(other))[0].p_value < 0.01
+
+
+def test_no_region_is_everything_else_or_names_a_label_that_went_the_other_way(rng, banking):
+    months = two_mixes(np.char.find(banking["label"], "top_up") >= 0, 700, (0.1, 0.3), rng)
+    regions = compared(
+        *(measured(banking["minilm"][rows], banking["label"][rows]) for rows in months)
+    ).shift.regions
+    assert "top_up" in regions[0].labels[0].label
+    for region in regions:
+        assert min(region.before, region.after) <= 0.5
+        assert {each.after > each.before for each in region.labels} == {region.change != "shrank"}
+
+
+def test_batches_of_two_models_are_not_called_a_shift(banking):
+    result = compared(banking["minilm"][:800], banking["e5"][800:1600])
+    assert result.verdict == "fail" and "different models" in result.summary[0]
 
 
 def test_a_flood_of_one_row_is_a_shift(rng):

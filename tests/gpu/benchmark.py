@@ -1,6 +1,6 @@
 """Check the GPU against the CPU, and time whole reports and checks on it, in under five minutes.
 
-From the source tree, with torch, Triton, numba, SciPy, scikit-learn and pydantic:
+From the source tree, with torch, Triton, numba, SciPy, scikit-learn, pydantic and orjson:
 
     PYTHONPATH=service python -m tests.gpu.benchmark
 

@@ -92,6 +92,14 @@ def test_the_repulsion_is_nearly_the_direct_sum(gpu, wide_tiles, rng, monkeypatc
     assert np.linalg.norm(gpu.get(push) - expected) < tolerance * np.linalg.norm(expected)
 
 
+def test_points_far_apart_do_not_repel_themselves(gpu, rng):
+    from truemap.devices.gpu.tsne_repulsion import Repulsion
+
+    axes = 10 * rng.standard_normal((2, 5), np.float32)
+    expected = (1 / (1 + cdist(axes.T, axes.T, "sqeuclidean"))).sum() - 5
+    assert float(Repulsion()(gpu.put(axes))[1]) == pytest.approx(expected, rel=0.02)
+
+
 def test_the_divergence_is_the_cpus(gpu, wide_tiles, rng):
     indices = brute_force_order(rng.standard_normal((100, 4)))[:, :9].astype(np.int32)
     neighbors = WeightedNeighbors(indices, np.full((100, 9), 1 / 1800, np.float32))

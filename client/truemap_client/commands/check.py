@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
-from truemap_client.commands.columns import add_column_arguments, column_options
+from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column, take_column
 from truemap_client.commands.console import add_show_argument, page_remark, say, show
-from truemap_client.commands.gate import EXIT_CODES, add_rules, clear_outputs, read_rules, rule
+from truemap_client.commands.gate import EXIT_CODES, add_rule_arguments, add_rules, clear_outputs, read_rules
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
@@ -66,20 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["euclidean", "cosine"],
         help="for a file (default: the catalogue's, or euclidean)",
     )
-    add(
-        "--require",
-        type=rule,
-        action="append",
-        default=[],
-        metavar="RULE",
-        help="such as 'duplicate_rate<=0.01'; repeat it for more (default: no duplicates, no leaks)",
-    )
-    add(
-        "--rules",
-        type=Path,
-        metavar="FILE",
-        help="a TOML file with fields of POST /v1/checks; flags override it",
-    )
+    add_rule_arguments(parser, "such as 'duplicate_rate<=0.01' (default: no duplicates, no leaks)", "checks")
     audited = parser.add_mutually_exclusive_group().add_argument
     audited("--copy", metavar="FILE|SET|COLUMN", help="audit a reduced or quantised copy of the batch")
     audited("--method", help="audit a plot of the batch by this method, such as pca or tsne")
@@ -113,7 +100,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def has_only_files(options: argparse.Namespace) -> bool:
-    names = [*options.source, _against(options)]
+    names = [file_and_column(name)[0] for name in (*options.source, options.against or "") if name]
+    names += [] if options.against else [_against(options)]
     if options.copy and not may_be_a_column(options.copy, options.source[0]):
         names.append(options.copy)
     stores = options.create or options.add_survivors
@@ -121,6 +109,8 @@ def has_only_files(options: argparse.Namespace) -> bool:
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
+    options.source = [take_column(options, name) for name in options.source]
+    options.against = options.against and take_column(options, options.against)
     outputs = [options.keep_list, options.drop_list, options.junit, options.html, options.out]
     if options.out:
         format_of(options.out)

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from truemap_client.uploads import FILE_OPTIONS, given
+from truemap_client.errors import TruemapError
+from truemap_client.uploads import FILE_OPTIONS, SET_MARK, given
 
 
 def add_column_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,3 +34,23 @@ def add_column_arguments(parser: argparse.ArgumentParser) -> None:
 
 def column_options(options: argparse.Namespace) -> dict[str, Any]:
     return given({name: getattr(options, name) for name in FILE_OPTIONS})
+
+
+def file_and_column(name: str) -> tuple[str, str | None]:
+    """FILE:COLUMN in two. A column's name may have colons, as `e0:e383` does."""
+    for at in (at for at, character in enumerate(name) if character == ":"):
+        if not Path(name).exists() and not name.startswith(SET_MARK) and Path(name[:at]).is_file():
+            return name[:at], name[at + 1 :]
+    return name, None
+
+
+def take_column(options: argparse.Namespace, name: str) -> str:
+    """The file of FILE:COLUMN. Its column becomes --vector-columns."""
+    file, column = file_and_column(name)
+    if column and options.vector_columns not in (None, column):
+        raise TruemapError(
+            f"The vectors are named as the column {column!r} and as {options.vector_columns!r}. This command "
+            "reads one column from all its files. To set two models against each other, use truemap compare."
+        )
+    options.vector_columns = column or options.vector_columns
+    return file

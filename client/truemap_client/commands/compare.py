@@ -1,13 +1,14 @@
 """Compare two models on the same rows, or two batches of one model. The exit codes are those of check."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
-from truemap_client.commands.columns import add_column_arguments, column_options
+from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column
 from truemap_client.commands.console import add_show_argument, save_page, show
-from truemap_client.commands.gate import EXIT_CODES, add_rules, clear_outputs, read_rules, rule
+from truemap_client.commands.gate import EXIT_CODES, add_rule_arguments, add_rules, clear_outputs, read_rules
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.staging import may_be_a_column
@@ -20,16 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("new", metavar="NEW", help="the same, or just the name of another column of OLD's file")
     add("--kind", choices=["same_rows", "different_rows"], help="what the two are (default: the rows decide)")
     add("--metric", choices=["euclidean", "cosine"], help="for files (default: a stored set's, or euclidean)")
-    add(
-        "--require",
-        type=rule,
-        action="append",
-        default=[],
-        metavar="RULE",
-        help="on accuracy_change, neighbors_kept, p_value or effect_size (default: 'accuracy_change>=-0.01' "
-        "for the same rows, and 'p_value>=0.01' for different ones)",
+    add_rule_arguments(
+        parser,
+        "on accuracy_change, neighbors_kept, p_value or effect_size (default: 'accuracy_change>=-0.01' for "
+        "the same rows, and 'p_value>=0.01' for different ones)",
+        "comparisons",
     )
-    add("--rules", type=Path, metavar="FILE", help="a TOML file with fields of POST /v1/comparisons")
     threshold = parser.add_mutually_exclusive_group().add_argument
     threshold("--min-similarity", type=float, metavar="S", help="OLD's threshold, to find its match in NEW")
     threshold("--max-distance", type=float, metavar="D", help="the same, as a distance")
@@ -40,13 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def has_only_files(options: argparse.Namespace) -> bool:
-    old, new = (_with_column(name)[0] for name in (options.old, options.new))
+    old, new = (file_and_column(name)[0] for name in (options.old, options.new))
     return not set_named(old) and (not set_named(new) or may_be_a_column(new, old))
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
-    old, old_column = _with_column(options.old)
-    new, new_column = _with_column(options.new)
+    old, old_column = file_and_column(options.old)
+    new, new_column = file_and_column(options.new)
     inputs = [old, new, options.rules, options.metadata]
     clear_outputs(list(filter(None, [options.junit, options.html])), list(filter(None, inputs)))
     flags = {name: getattr(options, name) for name in ("kind", "metric", "min_similarity", "max_distance")}
@@ -55,6 +52,11 @@ def run(client: Client, options: argparse.Namespace) -> int:
     fields |= column_options(options) | {name: value for name, value in flags.items() if value is not None}
     add_rules(fields, options.require)
     comparison = client.compare(old, new, **fields)
+    comparison = replace(
+        comparison,
+        set=replace(comparison.set, name=options.old),
+        other=replace(comparison.other, name=options.new),
+    )
     if unknown := set(options.show).difference(comparison.other_columns):
         raise TruemapError(f"The rows have no column {min(unknown)!r} to show.")
     shown = comparison.showing(options.show)
@@ -64,11 +66,3 @@ def run(client: Client, options: argparse.Namespace) -> int:
         options.junit.write_bytes(junit("compare", comparison.rules, shown.text()))
     show(shown if options.json else shown.text() if options.show else comparison, options.json)
     return EXIT_CODES[comparison.verdict]
-
-
-def _with_column(name: str) -> tuple[str, str | None]:
-    """FILE:COLUMN in two. A column's name may have colons, as `e0:e383` does."""
-    for at in (at for at, character in enumerate(name) if character == ":"):
-        if not Path(name).exists() and not name.startswith("set:") and Path(name[:at]).is_file():
-            return name[:at], name[at + 1 :]
-    return name, None

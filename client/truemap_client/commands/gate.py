@@ -13,10 +13,22 @@ EXIT_CODES = {"pass": 0, "fail": 1, "inconclusive": 3}
 RULE = re.compile(r"\s*(\w+)\s*(<=|>=)\s*(\S+)\s*")
 
 
+def add_rule_arguments(parser: argparse.ArgumentParser, examples: str, route: str) -> None:
+    add = parser.add_argument
+    add("--require", type=rule, action="append", default=[], metavar="RULE", help=f"repeatable; {examples}")
+    add(
+        "--rules",
+        type=Path,
+        metavar="FILE",
+        help=f"a TOML file with fields of POST /v1/{route}; flags override it",
+    )
+
+
 def rule(text: str) -> tuple[str, str, float]:
     if not (parts := RULE.fullmatch(text)):
         raise argparse.ArgumentTypeError(f"write MEASURE<=NUMBER or MEASURE>=NUMBER, in quotes, not {text!r}")
-    return parts[1], "max" if parts[2] == "<=" else "min", float(parts[3])
+    bound = float(parts[3][:-1]) / 100 if parts[3].endswith("%") else float(parts[3])
+    return parts[1], "max" if parts[2] == "<=" else "min", bound
 
 
 def add_rules(fields: dict[str, Any], rules: list[tuple[str, str, float]]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
-from truemap_client.commands.columns import add_column_arguments, column_options
+from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column, take_column
 from truemap_client.commands.console import (
     add_show_argument,
     numbers,
@@ -24,7 +24,7 @@ SWEEP_FLAGS = ("perplexity", "n_neighbors", "min_dist")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", help="a file of vectors, or the name of a stored set")
+    add("source", help="a file of vectors, FILE:COLUMN for one of its columns, or the name of a stored set")
     add("--methods", type=words, metavar="A,B", help="such as pca,tsne (default: all of the service's)")
     add("--metric", choices=["euclidean", "cosine"], help="for a file (default: euclidean)")
     add("--k", type=whole_numbers, metavar="5,10", help="neighbourhood sizes (default: 5,10,20,50,100)")
@@ -49,10 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def has_only_files(options: argparse.Namespace) -> bool:
-    return set_named(options.source) is None
+    return set_named(file_and_column(options.source)[0]) is None
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
+    options.source = take_column(options, options.source)
     fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")} | column_options(
         options
     )

@@ -184,7 +184,11 @@ def _presence_notes(deduplication: Deduplication, options: CheckOptions) -> list
         notes.append(
             f"This is a rerun: an earlier run of this batch added {deduplication.n_rerun:,} of its rows to "
             "the catalogue. They are not dropped, and not added again. "
-            + ("They do not count as leaks." if allowed else "They count as leaks, unless you allow reruns.")
+            + (
+                "They do not count as leaks."
+                if allowed
+                else "They count as leaks, unless you allow reruns, as --add-survivors does."
+            )
         )
     if undecided := deduplication.undecided:
         notes.append(

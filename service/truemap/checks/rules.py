@@ -50,7 +50,7 @@ def apply_rules(required: Mapping[Any, Bounds], measures: Measures) -> list[Rule
         and failures.value
         and ("failure_rate" not in required or required["failure_rate"].max is None)
     ):
-        detail = f"{failures}, so they were not checked. A rule on failure_rate can allow that."
+        detail = f"{failures}, so they were not checked. A rule such as failure_rate<=0.1 can allow that."
         rules.append(
             Rule(measure="failure_rate", value=failures.value, max=0, verdict="inconclusive", detail=detail)
         )

@@ -5,16 +5,18 @@ from typing import Any
 from truemap.checks.rules import apply_rules, overall
 from truemap.comparisons import summary
 from truemap.comparisons.models import TwoModels
-from truemap.comparisons.pairing import Measured, Pairing, are_the_same_rows
+from truemap.comparisons.pairing import Likeness, Measured, Pairing, are_the_same_rows
 from truemap.comparisons.pictures import pictures_of_models, pictures_of_shift
-from truemap.comparisons.shift import Pool, find_shift
+from truemap.comparisons.shift import SIGNIFICANT, Pool, find_shift
 from truemap.contract.check_requests import Bounds
 from truemap.contract.check_results import Rule
 from truemap.contract.comparison_requests import ComparisonOptions
 from truemap.contract.comparison_results import Comparison, Side
+from truemap.contract.errors import InvalidInput
 from truemap.contract.progress import Progress, silent, span
 from truemap.contract.scores import UNDEFINED, Estimate
 from truemap.diagnoses.health import Sample
+from truemap.duplicates.foreign import from_different_models
 
 MAX_ACCURACY_LOSS = 0.01
 MIN_NEIGHBORS_KEPT = 0.9
@@ -27,18 +29,27 @@ def compare(
 ) -> Comparison:
     progress("pairing", 0.0)
     pairing = Pairing.of(first.rows, other.rows)
+    likeness = Likeness.of(first, other, pairing)
     kind = options.stated_kind()
     if kind is None:
-        is_same = first.rows.dim != other.rows.dim or are_the_same_rows(first, other, pairing)
-        kind = "same_rows" if is_same else "different_rows"
-    if kind == "same_rows":
-        fields = _same_rows(first, other, pairing, options, progress)
-    else:
+        kind = (
+            "same_rows" if are_the_same_rows(first.rows, other.rows, pairing, likeness) else "different_rows"
+        )
+    if kind == "different_rows":
         fields = _different_rows(first, other, options, progress)
+    elif likeness.has_like_neighbors or likeness.has_like_labels:
+        fields = _same_rows(first, other, pairing, options, progress)
+        is_unrelated = not likeness.has_like_neighbors and len(pairing.first) >= MIN_ROWS_TO_PASS
+        fields["summary"] = [summary.UNRELATED] * is_unrelated + fields["summary"]
+    else:
+        raise InvalidInput(
+            f"These are not the same rows: paired by {'id' if pairing.by_id else 'position'}, they have "
+            "other labels and neighbours. Give each row one id in both sets, or put them in one order."
+        )
     sides = {"set": _side(first), "other": _side(other)}
     fields["summary"] += [
         f"In the {word} set: {warning.message}"
-        for word, side in zip(("first", "other"), sides.values(), strict=True)
+        for word, side in zip(("old", "new"), sides.values(), strict=True)
         for warning in side.warnings
     ]
     return Comparison(verdict=overall(fields["rules"]), kind=kind, **sides, **fields)
@@ -72,7 +83,9 @@ def _same_rows(
         rules = [rule if rule.verdict == "pass" else _in_doubt(rule, doubt)]
     return {
         "rules": rules,
-        "summary": summary.of_models(change, len(first.rows), len(other.rows), bool(threshold)),
+        "summary": summary.of_models(
+            change, len(first.rows), len(other.rows), pairing.by_id, bool(threshold)
+        ),
         "model_change": change,
         "layouts": pictures_of_models(models, (first, other), change.worse, span(progress, 0.9, 1)),
     }
@@ -88,9 +101,12 @@ def _different_rows(
     if pool.smaller_side() < MIN_ROWS_TO_PASS and not pool.is_one_set:
         doubt = f"But one set has under {MIN_ROWS_TO_PASS} distinct rows, which is too few to show a shift."
         rules = [_in_doubt(rule, doubt) if rule.verdict == "pass" else rule for rule in rules]
+    is_foreign = shift.p_value <= SIGNIFICANT and from_different_models(
+        first.rows.vectors, other.rows.vectors
+    )
     return {
         "rules": rules,
-        "summary": summary.of_shift(shift),
+        "summary": [summary.OTHER_MODEL] if is_foreign else summary.of_shift(shift),
         "shift": shift,
         "layouts": pictures_of_shift(pool, region_of, span(progress, 0.7, 1)),
     }

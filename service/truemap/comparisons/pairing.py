@@ -1,5 +1,6 @@
 """Whether two sets are the same rows, and which row of one is which of the other."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Pairing(NamedTuple):
     @classmethod
     def of(cls, first: Table, other: Table) -> "Pairing":
         is_numbered = [_is_numbered(each.ids) for each in (first, other)]
-        if any(is_numbered) and len(first) == len(other) and set(first.ids) != set(other.ids):
+        if any(is_numbered) and len(first) == len(other) and set(first.ids).isdisjoint(other.ids):
             return cls(np.arange(len(first)), np.arange(len(first)), by_id=False)
         places = other.positions()
         shared = [(row, places[row_id]) for row, row_id in enumerate(first.ids) if row_id in places]
@@ -49,21 +50,38 @@ class Pairing(NamedTuple):
         return cls(rows, others, by_id=not all(is_numbered))
 
 
-def are_the_same_rows(first: Measured, other: Measured, pairing: Pairing) -> bool:
-    """For sets that could be of one model."""
-    if len(pairing.first) < max(3, MIN_SHARED_IDS * min(len(first.rows), len(other.rows))):
-        return False
-    chosen = np.sort(np.random.default_rng(0).permutation(len(pairing.first))[:SAMPLED_ROWS])
-    rows, others = pairing.first[chosen], pairing.other[chosen]
-    if np.array_equal(
-        first.rows.vectors[rows], other.rows.vectors[others]
-    ):  # one model, and perhaps more rows
-        return len(pairing.first) == len(first.rows) == len(other.rows)
-    if _have_like_neighbors(first.points(rows), other.points(others)):
+@dataclass(frozen=True)
+class Likeness:
+    """Of the paired rows, from a sample of them."""
+
+    has_equal_vectors: bool
+    has_like_neighbors: bool
+    has_like_labels: bool
+    """Or one of the sets has none."""
+
+    @classmethod
+    def of(cls, first: Measured, other: Measured, pairing: Pairing) -> "Likeness":
+        chosen = np.sort(np.random.default_rng(0).permutation(len(pairing.first))[:SAMPLED_ROWS])
+        rows = pairing.first[chosen]
+        others = pairing.other[chosen]
+        labels = [(first.rows.labels[a], other.rows.labels[b]) for a, b in zip(rows, others, strict=True)]
+        agree = [a == b for a, b in labels if a is not None and b is not None]
+        return cls(
+            has_equal_vectors=np.array_equal(first.rows.vectors[rows], other.rows.vectors[others]),
+            has_like_neighbors=len(rows) >= 3
+            and _have_like_neighbors(first.points(rows), other.points(others)),
+            has_like_labels=sum(agree) >= MIN_SHARED_LABELS * len(agree),
+        )
+
+
+def are_the_same_rows(first: Table, other: Table, pairing: Pairing, likeness: Likeness) -> bool:
+    if first.dim != other.dim:
         return True
-    labels = [(first.rows.labels[a], other.rows.labels[b]) for a, b in zip(rows, others, strict=True)]
-    agree = [a == b for a, b in labels if a is not None and b is not None]
-    return pairing.by_id and sum(agree) >= MIN_SHARED_LABELS * len(agree)
+    if len(pairing.first) < max(3, MIN_SHARED_IDS * min(len(first), len(other))):
+        return False
+    if likeness.has_equal_vectors:  # one model, and perhaps more rows
+        return len(pairing.first) == len(first) == len(other)
+    return likeness.has_like_neighbors or (pairing.by_id and likeness.has_like_labels)
 
 
 def _have_like_neighbors(first: Points, other: Points) -> bool:

@@ -5,7 +5,8 @@ spread everywhere. A scan over the clusters of Ward's tree sees a change in one 
 where. Neither the tree nor the distances depend on which set a row is in, so the test is exact.
 """
 
-from collections import Counter
+from collections import defaultdict
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from scipy.stats import rankdata
 from truemap.comparisons.pairing import Measured
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.comparison_requests import N_PERMUTATIONS
-from truemap.contract.comparison_results import Region, Shift
+from truemap.contract.comparison_results import LabelShare, Region, Shift
 from truemap.contract.progress import Progress
 from truemap.contract.scores import Estimate
 from truemap.devices import choose_device
@@ -29,6 +30,8 @@ SAMPLED_ROWS = 2500
 COPIES_PER_UNIT = 10
 """Retries and templates make a few copies within one set, which are no evidence. A flood of them is."""
 MIN_REGION = 8
+MAX_REGION_SHARE = 0.5
+"""What is more of both sets is no region, but everything else."""
 MAX_REGIONS = 10
 SIGNIFICANT = 0.05
 NEW_SHARE = 0.05
@@ -90,7 +93,7 @@ def find_shift(pool: Pool, progress: Progress) -> tuple[Shift, Indices]:
         chance = _share_at_least(scans, abs(changes[0, cluster]))
         if chance > SIGNIFICANT or len(regions) == MAX_REGIONS:
             break
-        if (region_of[members] < 0).all():
+        if (region_of[members] < 0).all() and min(_shares(pool, members)) <= MAX_REGION_SHARE:
             region_of[members] = len(regions)
             regions.append(_region(pool, members, distances, chance))
     greatest_first = np.argsort([-_divergence(region) for region in regions], kind="stable")
@@ -147,22 +150,43 @@ def _share_at_least(statistics: Floats, value: float) -> float:
     return float((statistics >= value - 1e-9).mean())
 
 
+def _shares(pool: Pool, members: Indices) -> tuple[float, float]:
+    """Of the first set, and of the other."""
+    n_other = pool.is_other[members].sum()
+    return (len(members) - n_other) / (~pool.is_other).sum(), n_other / pool.is_other.sum()
+
+
+def _label_changes(pool: Pool, members: Indices) -> list[LabelShare]:
+    """Among these units, the greatest change first."""
+    by_label: dict[str | None, list[int]] = defaultdict(list)
+    for member in members:
+        by_label[pool.labels[member]].append(member)
+    shares = {label: _shares(pool, np.array(own)) for label, own in by_label.items() if label is not None}
+    changes = [
+        LabelShare(label=label, before=before, after=after) for label, (before, after) in shares.items()
+    ]
+    return sorted(changes, key=lambda each: (-abs(each.after - each.before), each.label))
+
+
 def _region(pool: Pool, members: Indices, distances: Floats, p_value: float) -> Region:
     is_other = pool.is_other[members]
-    before = (~is_other).sum() / (~pool.is_other).sum()
-    after = is_other.sum() / pool.is_other.sum()
+    before, after = _shares(pool, members)
     change: Literal["grew", "shrank", "new"] = "grew" if after > before else "shrank"
     if before <= NEW_SHARE * after:
         change = "new"
     shown = members[is_other == (after > before)]
     central = shown[np.argsort(distances[np.ix_(shown, members)].sum(axis=1), kind="stable")]
-    labels = Counter(sorted(filter(None, (pool.labels[member] for member in members))))
+    changes = _label_changes(pool, members)
+    has_labels_on_both_sides = all(
+        any(compress(pool.labels, side)) for side in (pool.is_other, ~pool.is_other)
+    )
+    in_step = [each for each in changes if (each.after - each.before) * (after - before) > 0]
     return Region(
         change=change,
         before=before,
         after=after,
         p_value=p_value,
-        labels=dict(labels.most_common(N_LABELS)),
+        labels=in_step[:N_LABELS] if has_labels_on_both_sides else [],
         examples=[pool.ids[member] for member in central[:N_EXAMPLES]],
     )
 

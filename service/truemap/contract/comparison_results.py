@@ -84,11 +84,24 @@ class ModelChange(Schema):
     """The threshold in the other set that best finds the pairs that the request's finds in the first."""
 
 
+class LabelShare(Schema):
+    """The share of each set that has one label and lies in one region."""
+
+    model_config = example(label="card", before=0.05, after=0.2)
+
+    label: str
+    """The label."""
+    before: float
+    """In the first set."""
+    after: float
+    """In the other."""
+
+
 class Region(Schema):
     """A part of the space whose share of the rows changed by more than chance would."""
 
     model_config = example(
-        change="grew", before=0.14, after=0.34, p_value=0.0005, labels={"card": 310}, examples=["q17"]
+        change="grew", before=0.14, after=0.34, p_value=0.0005, labels=[part(LabelShare)], examples=["q17"]
     )
 
     change: Literal["grew", "shrank", "new"]
@@ -99,8 +112,8 @@ class Region(Schema):
     """Its share of the other."""
     p_value: float
     """The chance of so large a change in any region, if nothing had changed."""
-    labels: dict[str, int]
-    """Its commonest labels, with their counts."""
+    labels: list[LabelShare]
+    """The labels that account for most of the change, if both sets have labels."""
     examples: list[str]
     """The ids of rows near its middle: of the first set if it shrank, and else of the other."""
 

@@ -15,7 +15,8 @@ def summary(data: Data, n_rows: int, chance: float | None) -> list[str]:
     if data.outliers:
         worst = ", ".join(quoted(each.id) for each in data.outliers[:N_EXAMPLES])
         sentences.append(
-            f"{data.n_outliers:,} of {n_rows:,} rows lie far from all the others. The worst: {worst}."
+            f"Outliers, which lie far from all other rows: {data.n_outliers:,} of {n_rows:,}. "
+            f"The worst: {worst}."
         )
     else:
         sentences.append("No row stands out from the others.")

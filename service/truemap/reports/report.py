@@ -66,7 +66,7 @@ def report(
     progress("preparing", 0.0)
     prepared = prepare(vectors, metric)
     sha256 = ThreadPoolExecutor(1).submit(prepared.sha256)  # seconds of one core, for a million rows
-    device = choose_device(len(vectors))
+    device = choose_device(len(prepared.points))
     original, runner = _scoring_space_and_runner(prepared, options, device, span(progress, 0, 0.1))
     drawings = _draw_all(runner, options, labels, metric, supplied or {}, span(progress, 0.1, 0.8))
     layouts = {name: drawing.coordinates for name, drawing in drawings.items()}

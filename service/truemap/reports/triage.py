@@ -53,16 +53,13 @@ def _answer(groups: Groups, cut_share: float) -> tuple[Answer, str]:
     statuses = {island.status for island in groups.islands}
     if groups.real > 1 and groups.drawn == groups.real and statuses == {"apart"}:
         return "yes", "The groups that you see are real"
-    if cut_share > MAX_CUT_SHARE or (groups.real == 1 and "mixed" not in statuses):
-        return (
-            "no",
-            "Most of these gaps are made by the plot"
-            if groups.real > 1
-            else "These islands are made by the plot",
-        )
+    if groups.real == 1 and (cut_share > MAX_CUT_SHARE or "mixed" not in statuses):
+        return "no", "These islands are made by the plot"
+    if cut_share > MAX_CUT_SHARE:
+        return "no", "Most rows are in islands that the plot has cut off from their group"
     if groups.real > 1 and statuses & {"apart", "touching"}:
         return "caveat", "Some of these islands are real groups, and some are not"
-    return "no", "The data has groups that this plot does not show"
+    return "no", "Groups that are apart in the data are drawn on top of each other"
 
 
 def _facts(groups: Groups) -> list[str]:

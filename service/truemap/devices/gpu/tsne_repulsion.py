@@ -58,12 +58,11 @@ class Repulsion:
         where = (axes, self._centre, n, self._size, self._spacing, POINTS_PER_PROGRAM)
         masses = axes.new_zeros((self._size, self._size), dtype=torch.int64)
         _spread[grid](masses, *where)
-        density = masses / ONE.value
         spectra = _spectra(self._size, self._spacing, axes.device)
-        fields = torch.fft.irfft2(torch.fft.rfft2(density) * spectra).contiguous()
-        push = torch.empty_like(axes)
-        _read[grid](fields, push, *where)
-        return push, torch.dot(fields[2].flatten(), density.flatten()) - n
+        fields = torch.fft.irfft2(torch.fft.rfft2(masses / ONE.value) * spectra).contiguous()
+        sums = axes.new_empty((3, n))
+        _read[grid](fields, sums, *where)
+        return sums[:2], sums[2].sum()
 
     def _fit_grid(self, axes: Tensor) -> None:
         low, high = axes.aminmax(dim=1)
@@ -116,7 +115,7 @@ def _spread(
 @triton.jit(do_not_specialize=["axes", "n"])
 def _read(
     fields: tl.tensor,
-    push: tl.tensor,
+    sums: tl.tensor,
     axes: tl.tensor,
     centre: tl.tensor,
     n: int,
@@ -126,11 +125,18 @@ def _read(
 ) -> None:
     row = own_rows(n, ROWS)
     cell, s, t = _cell(axes, centre, row, n, size, spacing)
-    for axis in tl.static_range(2):
-        corner = fields + axis * size * size + cell
+    # A point also meets its own mass, spread over four corners. That adds to its w, but not to its push.
+    apart_x = 2 * s * (1 - s)
+    apart_y = 2 * t * (1 - t)
+    one_apart = apart_x + apart_y - 2 * apart_x * apart_y
+    squared = spacing * spacing
+    own = (1 - apart_x) * (1 - apart_y) + one_apart / (1 + squared) + apart_x * apart_y / (1 + 2 * squared)
+    for field in tl.static_range(3):
+        corner = fields + field * size * size + cell
         near = (1 - t) * tl.load(corner) + t * tl.load(corner + 1)
         far = (1 - t) * tl.load(corner + size) + t * tl.load(corner + size + 1)
-        tl.store(push + axis * n + row, (1 - s) * near + s * far)
+        value = (1 - s) * near + s * far
+        tl.store(sums + field * n + row, value - own if field == 2 else value)
 
 
 @triton.jit(do_not_specialize=["axes", "n"])
