@@ -1,5 +1,7 @@
 # A cluster on a Postgres database and an S3 bucket of yours. Push both images where the nodes find them, and:
 #   kubectl create secret generic truemap --from-env-file=secrets.env
+#   aws s3api put-bucket-lifecycle-configuration --bucket your-bucket \
+#     --lifecycle-configuration file://deploy/s3-lifecycle.json    (this replaces the bucket's other rules)
 #   kubectl apply -f deploy/cluster.kubernetes.yaml
 # secrets.env sets TRUEMAP_API_KEYS, TRUEMAP_DATABASE_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.
 apiVersion: v1
@@ -9,7 +11,6 @@ metadata:
 data:
   TRUEMAP_BLOB_URL: s3://your-bucket/truemap
   AWS_REGION: us-east-1
-  TRUEMAP_ALLOWED_HOSTS: truemap # add the name of your ingress
   TRUEMAP_MEMORY_GB: "16" # the vector workers' limit, by which the API judges whether a job fits
 ---
 apiVersion: v1
@@ -51,6 +52,11 @@ spec:
           image: truemap:0.2.0-cpu
           lifecycle:
             preStop: { exec: { command: [sleep, "3"] } } # until the Service stops sending requests here
+          env:
+            - name: NAMESPACE
+              valueFrom: { fieldRef: { fieldPath: metadata.namespace } }
+            - name: TRUEMAP_ALLOWED_HOSTS # the Service's names; add that of your ingress
+              value: truemap,truemap.$(NAMESPACE),truemap.$(NAMESPACE).svc,truemap.$(NAMESPACE).svc.cluster.local
           envFrom:
             - configMapRef: { name: truemap }
             - secretRef: { name: truemap }

@@ -32,7 +32,10 @@ spec:
         - name: truemap
           image: truemap:0.2.0
           env:
-            - { name: TRUEMAP_ALLOWED_HOSTS, value: truemap }
+            - name: NAMESPACE
+              valueFrom: { fieldRef: { fieldPath: metadata.namespace } }
+            - name: TRUEMAP_ALLOWED_HOSTS # the Service's names; add that of your ingress
+              value: truemap,truemap.$(NAMESPACE),truemap.$(NAMESPACE).svc,truemap.$(NAMESPACE).svc.cluster.local
             - { name: TRUEMAP_OPEN_ACCESS, value: "true" }
           securityContext:
             readOnlyRootFilesystem: true

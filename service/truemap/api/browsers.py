@@ -14,7 +14,7 @@ from truemap.contract.errors import Problem, quoted
 class SameSiteOnly:
     def __init__(self, app: ASGIApp, allowed_hosts: Collection[str]) -> None:
         self._app = app
-        self._names = {"localhost", *(name.lower() for name in allowed_hosts)}
+        self._names = {"localhost", *(name.lower().removesuffix(".") for name in allowed_hosts)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         fault = self._fault(Headers(scope=scope)) if scope["type"] == "http" else None
@@ -33,6 +33,6 @@ class SameSiteOnly:
         """Any site can point a name of its own at this machine (DNS rebinding), but not an address."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name in self._names or bool(ipaddress.ip_address(name))
+            return name.removesuffix(".") in self._names or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
