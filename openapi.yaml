@@ -529,6 +529,20 @@ paths:
           default: json
           title: Format
         description: The format.
+      - name: texts
+        in: query
+        required: false
+        schema:
+          enum:
+          - arrays
+          - json
+          type: string
+          description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are
+            the JSON list `ids.json` instead, and so are the other texts.
+          default: arrays
+          title: Texts
+        description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are the
+          JSON list `ids.json` instead, and so are the other texts.
       responses:
         '200':
           description: The file.
@@ -700,15 +714,6 @@ paths:
           default: true
           title: Encode
         description: False stores the files and runs no encoder. Such a set has no vectors, and can only be checked.
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -720,6 +725,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -925,15 +939,6 @@ paths:
       description: Draw one layout and score it.
       operationId: create_projection
       parameters:
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -945,6 +950,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -1077,15 +1091,6 @@ paths:
       description: Draw several layouts, score them and any made elsewhere, and measure their seed drift.
       operationId: create_report
       parameters:
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -1097,6 +1102,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -1441,6 +1455,20 @@ paths:
           description: Other columns to include. Repeat it, or put commas between them.
           title: Show
         description: Other columns to include. Repeat it, or put commas between them.
+      - name: texts
+        in: query
+        required: false
+        schema:
+          enum:
+          - arrays
+          - json
+          type: string
+          description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are
+            the JSON list `ids.json` instead, and so are the other texts.
+          default: arrays
+          title: Texts
+        description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are the
+          JSON list `ids.json` instead, and so are the other texts.
       responses:
         '200':
           description: The file.
@@ -1647,15 +1675,6 @@ paths:
           description: The layout's name.
           title: Name
         description: The layout's name.
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -1667,6 +1686,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -1873,15 +1901,6 @@ paths:
       description: Find a batch's duplicates and leaks, audit a copy of it, and judge it by rules.
       operationId: create_check
       parameters:
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -1893,6 +1912,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -2384,6 +2412,20 @@ paths:
           default: json
           title: Format
         description: The format.
+      - name: texts
+        in: query
+        required: false
+        schema:
+          enum:
+          - arrays
+          - json
+          type: string
+          description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are
+            the JSON list `ids.json` instead, and so are the other texts.
+          default: arrays
+          title: Texts
+        description: For `npz`. An array pads each text to the length of the longest. With `json`, the ids are the
+          JSON list `ids.json` instead, and so are the other texts.
       responses:
         '200':
           description: The file.
@@ -2430,15 +2472,6 @@ paths:
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -2450,6 +2483,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -2530,15 +2572,6 @@ paths:
       description: Compare the same rows under two models, or different rows under one, and judge that by rules.
       operationId: create_comparison
       parameters:
-      - name: prefer
-        in: header
-        required: false
-        schema:
-          type: string
-          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
-          default: ''
-          title: Prefer
-        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       - name: idempotency-key
         in: header
         required: false
@@ -2550,6 +2583,15 @@ paths:
           description: A retry with the same key gets the first answer.
           title: Idempotency-Key
         description: A retry with the same key gets the first answer.
+      - name: prefer
+        in: header
+        required: false
+        schema:
+          type: string
+          description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
+          default: ''
+          title: Prefer
+        description: '`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.'
       responses:
         '201':
           description: The job ended within the wait.
@@ -2853,6 +2895,67 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/JobPage'
+        default:
+          description: An error. Its `detail` names the cause and the way out.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - Jobs
+      summary: Delete Jobs
+      description: Delete many jobs that have ended, with their results. Queued and running jobs stay.
+      operationId: delete_jobs
+      parameters:
+      - name: older_than_days
+        in: query
+        required: true
+        schema:
+          type: number
+          minimum: 0
+          description: Those that ended over this many days ago. 0 means all.
+          title: Older Than Days
+        description: Those that ended over this many days ago. 0 means all.
+      - name: status
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - succeeded
+            - failed
+            - cancelled
+            type: string
+          - type: 'null'
+          description: Only those with this status.
+          title: Status
+        description: Only those with this status.
+      - name: kind
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - enum:
+            - projection
+            - report
+            - meshes
+            - check
+            - comparison
+            - calibration
+            - placement
+            type: string
+          - type: 'null'
+          description: Only those of this kind.
+          title: Kind
+        description: Only those of this kind.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Deletion'
         default:
           description: An error. Its `detail` names the cause and the way out.
           content:
@@ -4128,6 +4231,20 @@ components:
       examples:
       - code: collapsed
         message: 'The vectors have collapsed: ...'
+    Deletion:
+      properties:
+        deleted:
+          type: integer
+          title: Deleted
+          description: The number of jobs.
+      additionalProperties: false
+      type: object
+      required:
+      - deleted
+      title: Deletion
+      description: What a deletion of many jobs did.
+      examples:
+      - deleted: 300
     DrawnClasses:
       properties:
         accuracy:
@@ -5085,6 +5202,11 @@ components:
           title: Queued Jobs
           description: Jobs waiting in each queue.
           default: 1000
+        waiting_requests:
+          type: integer
+          title: Waiting Requests
+          description: Requests waiting for a page, a picture or a point, and as many again for an export.
+          default: 64
       additionalProperties: false
       type: object
       title: Limits

@@ -26,6 +26,9 @@ from truemap_client.staging import Staging, is_meshes
 from truemap_client.text import some
 from truemap_client.uploads import SET_MARK, Source, Texts, set_named, texts
 
+MAX_PADDING = 2**24
+"""In characters, of four bytes each."""
+
 
 class Client(SetsClient):
     """A truemap service, at `url` or else at `TRUEMAP_URL`.
@@ -214,8 +217,12 @@ class Client(SetsClient):
         return self._connection.request("GET", api_path("jobs", job, "report.html"), params=params).content
 
     def layout(self, job: str, name: str, *, show: str | Sequence[str] = ()) -> dict[str, Any]:
-        """A layout's ids, labels, coordinates, per-point scores and columns to `show`, as arrays."""
-        return self._arrays(api_path("jobs", job, "projections", name), show=show)
+        """A layout's ids, labels, coordinates, per-point scores and columns to `show`, as arrays.
+
+        An array of texts has the type `object` if padding each to the longest would waste much memory.
+        """
+        columns = self._arrays(api_path("jobs", job, "projections", name), show=show)
+        return {key: _text_array(each) if isinstance(each, list) else each for key, each in columns.items()}
 
     def pairs(self, job: str) -> dict[str, Any]:
         """A sample of pairs with their original and drawn distances, as arrays."""
@@ -233,6 +240,16 @@ class Client(SetsClient):
     def delete_job(self, job: str) -> None:
         self._connection.request("DELETE", api_path("jobs", job))
 
+    def delete_jobs(
+        self, *, older_than_days: float, status: str | None = None, kind: str | None = None
+    ) -> int:
+        """Delete the jobs that ended over that many days ago, and return how many. 0 days means all.
+
+        `status` and `kind` narrow the choice. Jobs that are queued or running always stay.
+        """
+        query = uploads.given({"older_than_days": older_than_days, "status": status, "kind": kind})
+        return self._connection.json("DELETE", api_path("jobs"), params=query)["deleted"]
+
     def _run_report(
         self, path: str, source: Source, ids: Texts, labels: Texts, fields: dict[str, Any]
     ) -> Report:
@@ -244,11 +261,11 @@ class Client(SetsClient):
                     projection["coordinates"] is None and projection["method"] != "supplied"
                 )
                 if is_too_large_for_json:
-                    arrays = self.layout(result["job"], projection["name"])
+                    arrays = self._arrays(api_path("jobs", result["job"], "projections", projection["name"]))
                     projection["coordinates"] = arrays["coordinates"]
-                    result["ids"] = arrays["ids"].tolist()
+                    result["ids"] = list(arrays["ids"])
                     if result["classes"]:
-                        result["labels"] = [label or None for label in arrays["labels"].tolist()]
+                        result["labels"] = [label or None for label in arrays["labels"]]
         for projection in result["projections"]:
             projection |= {"ids": result["ids"], "labels": result["labels"]}
         return parsed(Report, result)
@@ -286,6 +303,12 @@ class Client(SetsClient):
 
 def _entry(projection: str | Mapping[str, Any] | None) -> Mapping[str, Any] | None:
     return {"method": projection} if isinstance(projection, str) else projection
+
+
+def _text_array(values: list[str]) -> Any:
+    lengths = list(map(len, values))
+    padding = max(lengths, default=0) * len(lengths) - sum(lengths)
+    return np.array(values, object if padding > MAX_PADDING else str)
 
 
 def _layout_path(layout: Projection, rest: str) -> str:

@@ -201,12 +201,12 @@ class SetsClient:
     def rows(self, name: str) -> Rows:
         """A set's rows, exactly as they were sent."""
         arrays = self._arrays(set_path(name, "vectors"))
-        labels = [label or None for label in arrays["labels"].tolist()] if "labels" in arrays else None
+        labels = [label or None for label in arrays["labels"]] if "labels" in arrays else None
         recipe = json.loads(str(arrays["recipe"])) if "recipe" in arrays else None
         model = str(arrays["model"]) if "model" in arrays else None
         other = json.loads(arrays["other_columns"].item()) if "other_columns" in arrays else {}
         metric = str(arrays["metric"])
-        return Rows(arrays["vectors"], arrays["ids"].tolist(), labels, metric, recipe, model, other)
+        return Rows(arrays["vectors"], list(arrays["ids"]), labels, metric, recipe, model, other)
 
     def delete_rows(self, name: str, ids: Iterable[str]) -> SetInfo:
         deleted = 0
@@ -236,9 +236,16 @@ class SetsClient:
             return parsed(SetInfo, self._connection.json(method, path, **content))
 
     def _arrays(self, path: str, **query: Any) -> dict[str, Any]:
-        response = self._connection.request("GET", path, params={"format": "npz", **query})
+        """Ids and labels come as lists, since an array would pad each to the length of the longest."""
+        response = self._connection.request("GET", path, params={"format": "npz", "texts": "json", **query})
+        arrays = {}
         with np.load(io.BytesIO(response.content)) as file:
-            return dict(file)
+            for name, member in file.items():
+                if isinstance(member, bytes):
+                    arrays[name.removesuffix(".json")] = json.loads(member)
+                else:
+                    arrays[name] = member
+        return arrays
 
     def _pages(self, kind: str) -> Iterator[dict[str, Any]]:
         page: dict[str, Any] = {"next_cursor": ""}

@@ -47,10 +47,15 @@ def set_environment(settings: "Settings") -> None:
 def run(settings: "Settings", pools: "ProcessPools", listener: "socket | None" = None) -> None:
     from truemap import logs
     from truemap.api.server import serve
-    from truemap.contract.errors import TruemapError
+    from truemap.contract.errors import DiskFull, TruemapError
 
     logs.configure()
     try:
         serve(settings, pools, listener)
+    except DiskFull:
+        sys.exit(
+            "truemap-service: The disk that has the service's data is full, so it cannot start. The data is "
+            "whole. Free 2 MB there, start again, and then delete sets or jobs."
+        )
     except (TruemapError, OSError) as error:
         sys.exit(f"truemap-service: {error}")

@@ -1,11 +1,11 @@
 """The operator's settings. Each is a flag of `truemap-service` and a `TRUEMAP_*` variable."""
 
 import ipaddress
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
+import psutil
 from joblib import cpu_count
 from pydantic import DirectoryPath, Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, CliPositionalArg, SettingsConfigDict
@@ -14,14 +14,22 @@ from truemap.contract.jobs import QUEUES, Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.meshes import ModelName
 
+CGROUP = Path("/sys/fs/cgroup")
+
+
+def memory_quota(cgroup: Path = CGROUP) -> tuple[Path, int] | None:
+    """The folder of the container's memory controller and its limit in bytes, for cgroups v2 and v1."""
+    for limit in (cgroup / "memory.max", cgroup / "memory/memory.limit_in_bytes"):
+        text = limit.read_text().strip() if limit.exists() else ""
+        if text.isdigit() and int(text) < psutil.virtual_memory().total:
+            return limit.parent, int(text)
+    return None
+
 
 def _memory_gb() -> float:
     """The machine's memory, or the container's quota if that is less."""
-    sizes = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    for quota in map(Path, ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")):
-        if quota.exists() and (text := quota.read_text().strip()).isdigit():
-            sizes.append(int(text))
-    return round(min(sizes) / 1e9, 1)
+    quota = memory_quota()
+    return round((quota[1] if quota else psutil.virtual_memory().total) / 1e9, 1)
 
 
 class Settings(BaseSettings):
@@ -86,6 +94,14 @@ class Settings(BaseSettings):
     )
     queued_jobs: int = Field(
         default=LIMITS.queued_jobs, ge=1, description="Jobs that may wait in each queue."
+    )
+    keep_jobs_days: float | None = Field(
+        default=None,
+        gt=0,
+        description="Delete each job, with its results, this many days after it ended. By default jobs stay.",
+    )
+    stall_seconds: float = Field(
+        default=60, gt=0, description="How long an upload or an export may stand still before it is ended."
     )
     drain_seconds: int = Field(default=10, ge=0, description="How long a stop waits for running jobs.")
     worker_timeout: float = Field(

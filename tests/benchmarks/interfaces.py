@@ -19,6 +19,7 @@ from truemap.presentation.page import Plots, page
 from truemap.presentation.pictures import Pictures
 from truemap.reports.lookup import look_up
 from truemap.reports.placement import place
+from truemap.space.prepared import prepare
 from truemap.tables.validation import upload_of
 from truemap_client.study.shapes import write_seats
 
@@ -104,14 +105,14 @@ def fetched(service, client, vectors):
             partial(client.figure, job, "layouts"),
         ),
         "One point": (
-            partial(look_up, vectors, "euclidean", details, "tsne", "7", None),
+            partial(look_up, prepare(vectors, "euclidean"), details, "tsne", "7", None),
             "projections/tsne/points?id=7",
             partial(client.point, theirs["tsne"], 7),
         ),
     }
     for kind in ("npz", "csv", "parquet"):
         call = partial(client.layout, job, "tsne") if kind == "npz" else None
-        work = partial(export_layout, details, "tsne", kind)
+        work = partial(_exported, details, kind)
         features[f"Layout as {kind}"] = work, f"projections/tsne?format={kind}", call
     for name, (work, route, call) in features.items():
         yield (
@@ -162,3 +163,7 @@ def run():
                 yield row(name, f"{n:,}", ways)
             for name, ways in posted(service, client, Path(folder), vectors):
                 yield row(name, f"{n:,}", ways)
+
+
+def _exported(details, kind):
+    return b"".join(export_layout(details, "tsne", kind, {}, "arrays"))

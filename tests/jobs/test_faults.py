@@ -1,7 +1,8 @@
-"""A full disk, a full queue and SIGTERM, in turn, for one service on a small disk."""
+"""A full disk, stalled clients, a full queue and SIGTERM, in turn, for one service on a small disk."""
 
 import io
 import resource
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +12,8 @@ import pytest
 
 from tests.jobs.test_runner import ENDLESS, SLOW, SMALL, stage, under_way
 from tests.service import Service, until
+from truemap_client import Client
+from truemap_client.cli import main
 
 DISK_MB = 32
 
@@ -18,7 +21,7 @@ DISK_MB = 32
 @pytest.fixture(scope="module")
 def small(service, tmp_path_factory):
     """It asks for the shared service only so that the kernels are compiled by then."""
-    own = Service(tmp_path_factory.mktemp("small"), queued_jobs=2, drain_seconds=60)
+    own = Service(tmp_path_factory.mktemp("small"), queued_jobs=2, drain_seconds=60, stall_seconds=1)
     own.data.mkdir()
     mounted = subprocess.run(
         ["mount", "-t", "tmpfs", "-o", f"size={DISK_MB}m", "none", own.data], check=False
@@ -44,6 +47,11 @@ def npy(megabytes):
     return {"file": ("vectors.npy", file.getvalue())}
 
 
+def fill(disk):
+    with pytest.raises(OSError, match="No space"), (disk / "ballast").open("ab") as ballast:
+        ballast.write(bytes(DISK_MB * 2**20))
+
+
 def assert_full(answer):
     assert (answer.status_code, "disk is full" in answer.json()["detail"]) == (507, True)
 
@@ -61,8 +69,7 @@ def test_on_a_disk_that_something_else_filled_jobs_end_and_deleting_is_the_way_o
     http = small.http
     http.put("/v1/sets/large", files=npy(14)).raise_for_status()
     http.put("/v1/sets/kept", json={"vectors": SMALL["vectors"]}).raise_for_status()
-    with pytest.raises(OSError, match="No space"):
-        (disk / "ballast").write_bytes(bytes(DISK_MB * 2**20))
+    fill(disk)
     assert_full(http.post("/v1/sets/kept/vectors", json={"vectors": SMALL["vectors"]}))
     job = http.post("/v1/projections", json={"set": "kept", "method": "pca"}).json()
     assert (job["status"], job["error"]["status"]) == ("failed", 507)
@@ -81,6 +88,33 @@ def test_a_limit_on_the_size_of_files_is_a_full_disk_too(small):
     finally:
         resource.prlimit(small.process.pid, resource.RLIMIT_FSIZE, limits)
     assert [path for path in small.blobs() if "partial" in path.name] == []
+
+
+def test_an_upload_that_stalls_is_refused_and_its_connection_closed(small):
+    with socket.create_connection(("127.0.0.1", small.port), timeout=30) as connection:
+        connection.sendall(b"PUT /v1/sets/slow HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{")
+        answer = connection.makefile("rb").read()
+    assert answer.startswith(b"HTTP/1.1 408") and b"nothing was stored" in answer
+
+
+def test_an_export_that_nobody_reads_is_cut_visibly(small, rng):
+    with Client(small.url) as client:
+        client.put_set("unread", rng.random((2000, 1024)).astype(np.float16))
+    with small.http.stream("GET", "/v1/sets/unread/vectors") as answer:
+        until(lambda: "its export was ended" in small.log.read_text(), seconds=30)
+        with pytest.raises(httpx.RemoteProtocolError):
+            answer.read()
+
+
+def test_jobs_are_deleted_in_bulk_only_by_a_clear_choice(small, capsys):
+    small.result("/v1/checks", json={"vectors": SMALL["vectors"], "min_similarity": 1})
+    for query in ("", "?older_than_days=-1", "?older_than_days=0&stauts=failed"):
+        assert small.http.delete(f"/v1/jobs{query}").status_code == 422
+    delete = ["jobs", "delete", "--url", small.url]
+    assert main(delete) == main([*delete, "an-id", "--older-than-days", "0"]) == 2
+    assert main([*delete, "--older-than-days", "0", "--kind", "check"]) == 0
+    assert "Deleted 1 job." in capsys.readouterr().err
+    assert "check" not in [job["kind"] for job in small.http.get("/v1/jobs").json()["jobs"]]
 
 
 def test_a_full_queue_refuses_its_own_jobs_alone(small):
@@ -106,3 +140,21 @@ def test_sigterm_lets_the_running_job_end_and_answers_those_who_wait(small):
     with pytest.raises(httpx.ConnectError):
         httpx.get(f"{small.url}/healthz")
     assert small.process.wait(60) == 0
+
+
+def test_it_starts_on_a_full_disk_whose_reserve_is_spent_or_else_says_what_to_do(small, disk):
+    small.stop()
+    (disk / "reserve").unlink(missing_ok=True)
+    fill(disk)
+    small.start()
+    assert small.http.delete("/v1/sets/early").status_code == 204
+    fill(disk)
+    assert small.http.get("/v1/sets/kept/vectors").json()["vectors"] == SMALL["vectors"]
+    small.kill()
+
+    for reserve in disk.glob("*reserve"):
+        reserve.unlink()
+    fill(disk)
+    small.launch()
+    assert small.process.wait(60) == 1
+    assert small.log.read_text().endswith("Free 2 MB there, start again, and then delete sets or jobs.\n")

@@ -79,6 +79,19 @@ def test_a_long_job_shows_progress_blocks_no_small_one_and_can_be_cancelled(depl
     assert deployment.blobs() <= before
 
 
+def test_a_quick_job_that_proves_long_makes_way_and_starts_again(deployment, rng):
+    api, worker, _ = deployment
+    worker.wait_for("/readyz")
+    near_duplicates = 1 + 1e-4 * rng.standard_normal((30_000, 2))
+    check = api.submit("/v1/checks", json={"vectors": near_duplicates.tolist(), "min_similarity": 0.99})
+    until(lambda: stage(api, check) == "duplicates")
+    assert api.result("/v1/projections", json=SMALL)["n"] == 30
+    until(lambda: stage(api, check) == "duplicates", seconds=30)
+    assert api.result("/v1/projections", json=SMALL)["n"] == 30
+    assert api.http.post(f"/v1/jobs/{check}/cancel").json()["status"] == "cancelled"
+    assert worker.log.read_text().count("moved to the long queue") == 1
+
+
 def test_an_idempotency_key_gives_the_same_job(deployment, name):
     def post(body):
         return deployment.api.http.post("/v1/projections", json=body, headers={"Idempotency-Key": name})
@@ -106,6 +119,8 @@ def test_logs_lead_from_a_request_to_its_job_and_metrics_count_both(deployment, 
     of_api, of_worker = (each.http.get("/metrics").text for each in (deployment.api, deployment.worker))
     assert 'truemap_request_seconds_count{method="POST",route="/v1/projections",status="201"}' in of_api
     assert 'truemap_queue_depth{queue="quick"} 0.0' in of_api
+    assert 'truemap_stored_bytes{part="database"}' in of_api
+    assert ("truemap_disk_free_bytes{" in of_api) == (deployment.api is deployment.worker)
     assert 'truemap_workers{queue="quick"} 1.0' in of_api
     assert 'truemap_job_stage_seconds_total{kind="projection",stage="publishing"}' in of_worker
 

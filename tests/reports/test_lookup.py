@@ -4,6 +4,7 @@ import pytest
 from tests.cases import analyse, arrays_with, brute_force_order
 from truemap.contract.errors import InvalidInput, NotFound
 from truemap.reports.lookup import look_up
+from truemap.space.prepared import prepare
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -23,7 +24,7 @@ def test_a_points_neighbours_are_those_of_brute_force(rng):
     layout = details.layouts["tsne"]
     true_order, drawn_order = brute_force_order(vectors), brute_force_order(layout["coordinates"])
     for row in (0, 57, 119):
-        point = look_up(vectors, "euclidean", details, "tsne", str(row), 7)
+        point = look_up(prepare(vectors, "euclidean"), details, "tsne", str(row), 7)
         true, drawn = true_order[row].tolist(), drawn_order[row].tolist()
         assert [int(each.id) for each in point.true] == true[:7]
         assert [int(each.id) for each in point.false] == [each for each in drawn[:7] if each not in true[:7]]
@@ -38,13 +39,16 @@ def test_a_points_neighbours_are_those_of_brute_force(rng):
             [layout[name][row] for name in ("trustworthiness_7", "continuity_7", "drift")]
         )
     worst = report.projections[0].worst[0]
-    assert dict(worst).items() <= dict(look_up(vectors, "euclidean", details, "tsne", worst.id, None)).items()
+    assert (
+        dict(worst).items()
+        <= dict(look_up(prepare(vectors, "euclidean"), details, "tsne", worst.id, None)).items()
+    )
 
 
 def test_an_unknown_id_and_too_large_a_k_are_named(rng):
     vectors = rng.standard_normal((20, 3))
     arrays = arrays_with(vectors[:, :2])
     with pytest.raises(NotFound, match="'nobody'"):
-        look_up(vectors, "euclidean", arrays, "given", "nobody", None)
+        look_up(prepare(vectors, "euclidean"), arrays, "given", "nobody", None)
     with pytest.raises(InvalidInput, match="20 distinct"):
-        look_up(vectors, "euclidean", arrays, "given", "0", 10)
+        look_up(prepare(vectors, "euclidean"), arrays, "given", "0", 10)

@@ -1,5 +1,6 @@
 """Postgres and S3."""
 
+import time
 from contextlib import closing
 
 import pytest
@@ -68,3 +69,22 @@ def test_the_urls_own_options_hold_and_we_send_none(servers, cluster):
     url = sa.make_url(cluster.database_url).update_query_dict({"options": "-csearch_path=ours"})
     with closing(Postgres(url.render_as_string(hide_password=False))) as database:
         assert database.read(settings) == [("ours", "1min")]
+
+
+def test_a_demoted_primary_is_unavailable_until_there_is_a_primary_again(servers, cluster):
+    def set_read_only(value):
+        servers.sql(f"ALTER SYSTEM SET default_transaction_read_only = {value}")
+        servers.sql("SELECT pg_reload_conf()")
+        time.sleep(0.2)  # each session hears of it by a signal
+
+    with Store(cluster) as store:
+        store.sets.put("s", rows({"a": 1}))
+        set_read_only("on")
+        try:
+            with pytest.raises(Unavailable, match="read-only transaction"):
+                store.sets.delete("s")
+            with pytest.raises(Unavailable, match="read-only"):
+                store.probe()
+        finally:
+            set_read_only("off")
+        assert store.sets.append("s", rows({"b": 1}), "error").n == 2

@@ -8,6 +8,7 @@ from truemap.jobs import maintenance
 from truemap.jobs import queues as queues_module
 from truemap.jobs.attempt import JobContext
 from truemap.jobs.queues import Queues
+from truemap.settings import Settings
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.jobs import JobOrder
 
@@ -25,7 +26,7 @@ def test_clearing_up_ends_a_lost_job_and_leaves_no_record_or_leftover(store, mon
     queues.open(run_job=lambda job_id: None, run_chunk=str)  # it returns without ending the job
     try:
         store.jobs.create(job, [], None, 1, lambda connection: queues.add_job(connection, "quick", job.id))
-        chores = maintenance.Maintenance(JobContext(store, None, queues, threading.Event()), timeout=1)
+        chores = maintenance.Maintenance(JobContext(store, None, queues, threading.Event()), Settings())
         until(lambda: store.jobs.get(job.id).status == "failed", seconds=30)
         until(lambda: chores.clear_up() or n_workflows(store) == 0, seconds=30)
     finally:

@@ -1,5 +1,6 @@
 import csv
 import io
+import tracemalloc
 from unittest.mock import patch
 
 import numpy as np
@@ -17,12 +18,18 @@ from truemap.tables.validation import upload_of
 TEXTS = st.text("'=+-@ \t\r\n,;|\"\\#07.eë[]\u2028\ufeff", min_size=1, max_size=6) | st.sampled_from(
     ["id", "NA", "Total", "1.5", "[1, 2]"]
 )
+COSINE = Origin(metric="cosine")
 WRITERS = {
-    "csv": lambda table: b"".join(exports.set_as_csv(table, exports.Names())),
-    "json": lambda table: b"".join(exports.set_as_json(table, Origin(metric="cosine"))),
-    "npz": lambda table: exports.set_as_npz(table, Origin(metric="cosine")),
-    "parquet": lambda table: exports.set_as_parquet(table, Origin(metric="cosine"), exports.Names()),
+    "csv": lambda rows: exports.set_as_csv(rows, exports.Names()),
+    "json": lambda rows: exports.set_as_json(rows, COSINE),
+    "npz": lambda rows: exports.set_as_npz(rows, COSINE, "arrays"),
+    "npz with lists": lambda rows: exports.set_as_npz(rows, COSINE, "json"),
+    "parquet": lambda rows: exports.set_as_parquet(rows, COSINE, exports.Names()),
 }
+
+
+def exported(file_format, *pieces):
+    return b"".join(WRITERS[file_format](exports.StreamedRows(lambda: pieces, pieces[0].dim)))
 
 
 @st.composite
@@ -40,8 +47,8 @@ def tables(draw):
 @pytest.mark.parametrize("file_format", WRITERS)
 @given(upload=tables())
 def test_an_export_comes_back_exactly(file_format, upload):
-    with patch.object(exports, "VALUES_BATCH_SIZE", 5):
-        back = read(WRITERS[file_format](upload.table))
+    with patch.multiple(exports, VALUES_BATCH_SIZE=5, BINARY_BATCH_SIZE=5):
+        back = read(exported(file_format, upload.table.part(0, 3), upload.table.part(3, 8)))
     assert rows(back) == rows(upload)
     assert (back.table.other and back.table.other.to_pydict()) == (
         upload.table.other and upload.table.other.to_pydict()
@@ -56,7 +63,11 @@ def test_a_spreadsheet_sees_no_formula():
     ids = ["=1+1", "+1", "-1", "@A1", "\t=1", " =1", "'=1+1", "'tis", "plain"]
     shown = ["'=1+1", "'+1", "'-1", "'@A1", "'\t=1", "' =1", "''=1+1", "'tis", "plain"]
     table = upload_of(-np.ones((len(ids), 1)), ids).table
-    for data in (WRITERS["csv"](table), writing.as_csv({"id": ids, "e0": table.vectors[:, 0]})):
+    columns = {"id": ids, "e0": table.vectors[:, 0]}
+    for data in (
+        exported("csv", table),
+        b"".join(writing.csv_chunks(list(columns), writing.rows_of(columns))),
+    ):
         assert list(csv.reader(io.StringIO(data.decode())))[1:] == [[text, "-1.0"] for text in shown]
         assert read(data).table.ids == ids
 
@@ -72,3 +83,25 @@ def test_an_npz_holds_what_numpy_would_save():
     with np.load(io.BytesIO(writing.as_npz(arrays))) as loaded:
         for name, values in arrays.items():
             np.testing.assert_array_equal(loaded[name], np.asarray(values), strict=True)
+
+
+@pytest.mark.parametrize("file_format", ["npz", "parquet"])
+def test_pieces_of_different_types_and_columns_make_one_file(file_format):
+    first = upload_of(np.array([[0.5]], "f2"), ["a"]).table
+    second = upload_of(np.array([[0.1]]), ["b"], ["late"], other_columns=pa.table({"note": ["x"]})).table
+    back = read(exported(file_format, first, second)).table
+    assert (back.vectors.tolist(), back.ids, back.labels) == ([[0.5], [0.1]], ["a", "b"], [None, "late"])
+    assert back.other.to_pydict() == {"note": [None, "x"]}
+
+
+@pytest.mark.parametrize("file_format", WRITERS)
+def test_an_export_has_only_a_few_pieces_in_memory(file_format):
+    def read_pieces():
+        return (upload_of(np.ones((8, 2**11)), [f"{at}-{row}" for row in range(8)]).table for at in range(64))
+
+    exported(file_format, next(read_pieces()))  # for its imports
+    tracemalloc.start()
+    n_chunks = sum(1 for _ in WRITERS[file_format](exports.StreamedRows(read_pieces, 2**11)))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert n_chunks >= 64 and peak < 16 * 2**17, "the 64 pieces have 2**17 bytes each"

@@ -24,10 +24,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_show_argument(export)
 
-    for name, action in (("cancel", _cancel), ("delete", _delete)):
-        own = actions.add_parser(name, help=f"{name} jobs", parents=[COMMON])
-        own.set_defaults(action=action)
-        own.add_argument("ids", nargs="+", metavar="id")
+    cancel = actions.add_parser("cancel", help="cancel jobs", parents=[COMMON])
+    cancel.set_defaults(action=_cancel)
+    cancel.add_argument("ids", nargs="+", metavar="id")
+
+    delete = actions.add_parser("delete", help="delete jobs, by their ids or their age", parents=[COMMON])
+    delete.set_defaults(action=_delete)
+    delete.add_argument("ids", nargs="*", metavar="id")
+    add = delete.add_argument
+    add("--older-than-days", type=float, metavar="DAYS", help="all that ended this long ago; 0 for all")
+    add("--status", choices=["succeeded", "failed", "cancelled"], help="of those, only these")
+    add("--kind", help="of those, only this kind, such as check or report")
 
 
 def has_only_files(options: argparse.Namespace) -> bool:
@@ -66,6 +73,14 @@ def _cancel(client: Client, options: argparse.Namespace) -> None:
 
 
 def _delete(client: Client, options: argparse.Namespace) -> None:
+    is_by_age = options.older_than_days is not None
+    if bool(options.ids) == is_by_age or (options.ids and (options.status or options.kind)):
+        raise TruemapError("Give either the jobs' ids, or --older-than-days with any --status and --kind.")
+    if is_by_age:
+        n = client.delete_jobs(
+            older_than_days=options.older_than_days, status=options.status, kind=options.kind
+        )
+        say(f"Deleted {n:,} {'job' if n == 1 else 'jobs'}.")
     for job_id in options.ids:
         client.delete_job(job_id)
         say(f"Deleted the job {job_id}.")

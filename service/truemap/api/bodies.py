@@ -4,6 +4,7 @@ FastAPI would parse a body on the event loop and check a matrix number by number
 thread, and leave files and large JSON to a reader process.
 """
 
+import asyncio
 import hashlib
 import io
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
@@ -20,7 +21,7 @@ from starlette.types import Message
 
 from truemap.api.context import ServicesDep
 from truemap.api.errors import invalid
-from truemap.contract.errors import InvalidInput, TooLarge, quoted
+from truemap.contract.errors import InvalidInput, Stalled, TooLarge, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.limits import LIMITS
 from truemap.contract.sets import SET_FIELDS, ColumnsRead, FileOptions, Rows, Source
@@ -183,6 +184,7 @@ async def _receive(
         str | None, Header(max_length=255, description="A retry with the same key gets the first answer.")
     ] = None,
 ) -> AsyncIterator[RequestBody]:
+    request = _timed(request, services.settings.stall_seconds)
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         limited = _limited(request, LIMITS.body_bytes, "Send it in parts.")
         async with limited.form(
@@ -194,6 +196,21 @@ async def _receive(
             async for chunk in _limited(request, LIMITS.json_bytes, "Send an .npy or Parquet file.").stream():
                 body.write(chunk)
             yield RequestBody(request, body, FormData(), idempotency_key, services.readers)
+
+
+def _timed(request: Request, seconds: float) -> Request:
+    """The request, refusing its body once none of it has arrived for that long."""
+
+    async def receive() -> Message:
+        try:
+            async with asyncio.timeout(seconds):
+                return await request.receive()
+        except TimeoutError:
+            raise Stalled(
+                f"No more of the body arrived for {seconds:g} seconds, so nothing was stored. Send it again."
+            ) from None
+
+    return Request(request.scope, receive)
 
 
 def _limited(request: Request, limit: int, advice: str) -> Request:

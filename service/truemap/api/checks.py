@@ -3,13 +3,12 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
-from fastapi.responses import StreamingResponse
 from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
 from truemap.api.context import ServicesDep
-from truemap.api.exports import RowsFormat, rows_response
+from truemap.api.exports import ExportDep, RowsFormat, TextsQuery
 from truemap.api.parameters import JobPath, SetPath, Show
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.check_requests import CalibrationRequest, CheckRequest
@@ -17,7 +16,7 @@ from truemap.contract.check_results import Excerpts, PairListName
 from truemap.contract.sets import Rows
 from truemap.jobs.inputs import Inputs
 from truemap.presentation.exports import MEDIA_TYPES
-from truemap.tables.exports import Names
+from truemap.tables.exports import Names, StreamedRows
 from truemap.tables.labelled_pairs import read_labelled_pairs
 from truemap.tables.pairs import PairTable
 from truemap.tables.writing import csv_chunks
@@ -49,11 +48,14 @@ async def create_check(sent: Body, services: ServicesDep, prefer: Prefer = "") -
 
 @router.get("/jobs/{job_id}/pairs/{name}.csv", response_class=Response, responses=openapi.files("text/csv"))
 def read_pair_list(
-    job_id: JobPath, name: Annotated[PairListName, Path(description="The list.")], services: ServicesDep
+    job_id: JobPath,
+    name: Annotated[PairListName, Path(description="The list.")],
+    services: ServicesDep,
+    export: ExportDep,
 ) -> Response:
     """The whole of one of a check's lists of pairs, closest first."""
     pairs = PairTable.from_bytes(services.store.jobs.output(job_id, name))
-    return StreamingResponse(csv_chunks(["a", "b", "similarity", "distance"], pairs), media_type="text/csv")
+    return export.of_chunks(csv_chunks(["a", "b", "similarity", "distance"], pairs), MEDIA_TYPES["csv"])
 
 
 @router.get("/jobs/{job_id}/excerpts")
@@ -64,10 +66,17 @@ def read_excerpts(job_id: JobPath, services: ServicesDep, show: Show = None) -> 
 
 
 @router.get("/jobs/{job_id}/kept", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))
-def read_kept_rows(job_id: JobPath, services: ServicesDep, file_format: RowsFormat = "json") -> Response:
+def read_kept_rows(
+    job_id: JobPath,
+    services: ServicesDep,
+    export: ExportDep,
+    file_format: RowsFormat = "json",
+    texts: TextsQuery = "arrays",
+) -> Response:
     """A check's batch without the rows to drop. In CSV and Parquet, the columns keep their names."""
-    source, table = surviving_rows(services.store, job_id)
-    return rows_response(table, source, file_format, Names.as_read(source.columns))
+    source, read_pieces = export.stack.enter_context(surviving_rows(services.store, job_id))
+    rows = StreamedRows(read_pieces, source.dim)
+    return export.of_rows(rows, source, file_format, Names.as_read(source.columns), texts)
 
 
 @router.post("/sets/{name}/calibrations", **JOB_ROUTE, openapi_extra=openapi.body(CALIBRATION, PAIRS_FORM))

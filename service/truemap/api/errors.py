@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from truemap.contract.errors import InvalidInput, Problem, QueueFull, TruemapError, quoted
+from truemap.contract.errors import InvalidInput, Problem, QueueFull, Stalled, TruemapError, quoted
 from truemap.contract.sets import NAME_PATTERN
 
 MEDIA_TYPE = "application/problem+json"
@@ -51,6 +51,9 @@ async def _respond(request: Request, error: Exception) -> Response:
         case QueueFull():
             problem = error.problem
             headers = RETRY_AFTER
+        case Stalled():
+            problem = error.problem
+            headers = {"Connection": "close"}
         case TruemapError():
             problem = error.problem
             if problem.status >= 500 and request.url.path != "/readyz":

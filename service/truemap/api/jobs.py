@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from truemap.api.context import ServicesDep
 from truemap.api.parameters import Cursor, JobPath, Limit
 from truemap.api.waiting import Prefer, job_response, wait_in
-from truemap.contract.jobs import Job, JobPage, Status
+from truemap.contract.jobs import Deletion, EndedJobs, Job, JobPage, Status
 
 router = APIRouter(prefix="/v1/jobs", tags=["Jobs"])
 
@@ -22,6 +22,12 @@ def list_jobs(
 ) -> JobPage:
     """List jobs, newest first, without their results."""
     return services.store.jobs.page(status, cursor, limit)
+
+
+@router.delete("")
+def delete_jobs(services: ServicesDep, choice: Annotated[EndedJobs, Query()]) -> Deletion:
+    """Delete many jobs that have ended, with their results. Queued and running jobs stay."""
+    return Deletion(deleted=services.store.jobs.delete_ended(choice))
 
 
 @router.get("/{job_id}", response_model=Job)

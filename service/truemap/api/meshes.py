@@ -9,7 +9,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from truemap.api import openapi
 from truemap.api.bodies import Body
-from truemap.api.context import Services, ServicesDep
+from truemap.api.context import VIEW, Services, ServicesDep
 from truemap.api.parameters import SetPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.arrays import Pixels
@@ -77,7 +77,7 @@ def forget_failures(name: SetPath, services: ServicesDep) -> SetChange:
     return services.store.sets.forget_failures(name)
 
 
-@router.get("/renders.png", response_class=Response, responses=openapi.files("image/png"))
+@router.get("/renders.png", dependencies=VIEW, response_class=Response, responses=openapi.files("image/png"))
 def read_renders(
     name: SetPath,
     row_id: Annotated[str, Query(alias="id", description="The mesh's id.")],
@@ -89,7 +89,7 @@ def read_renders(
     return Response(image, media_type="image/png")
 
 
-@router.get("/gallery.png", response_class=Response, responses=openapi.files("image/png"))
+@router.get("/gallery.png", dependencies=VIEW, response_class=Response, responses=openapi.files("image/png"))
 def read_gallery(
     name: SetPath,
     ids: Annotated[

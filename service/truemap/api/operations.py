@@ -1,6 +1,8 @@
 """Routes for operators: probes, metrics and what this service is."""
 
+import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
 from fastapi import APIRouter, Response
@@ -13,11 +15,15 @@ from truemap.contract.jobs import QUEUES, Status
 from truemap.contract.limits import LIMITS
 from truemap.contract.service import Devices, Health, Info, versions
 from truemap.meshes.archives import ARCHIVES, READABLE, UNREADABLE
+from truemap.storage.store import Store
 
 router = APIRouter(tags=["Operations"])
 JOBS = Gauge("truemap_jobs", "Jobs that the service has, by status.", ["status"])
 QUEUE_DEPTH = Gauge("truemap_queue_depth", "Jobs waiting in each queue.", ["queue"])
 WORKERS = Gauge("truemap_workers", "Live workers that serve each queue.", ["queue"])
+DISK_FREE = Gauge("truemap_disk_free_bytes", "Room on the disk of the data folder.", ["disk"])
+PROBE_THREADS = ThreadPoolExecutor(4, "probe")
+"""Apart from the routes' threads, so that a probe never waits for one of those."""
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +35,10 @@ async def health() -> Health:
 
 
 @router.get("/readyz")
-def readiness(services: ServicesDep) -> Health:
+async def readiness(services: ServicesDep) -> Health:
     """200 once the storage answers and every kernel is compiled. Jobs are accepted before that."""
     try:
-        services.store.probe()
+        await asyncio.wrap_future(PROBE_THREADS.submit(services.store.probe))
     except (Unavailable, OSError) as error:  # this route needs no key, so it names no address
         log.warning("Not ready: %s", error)
         raise Unavailable("The storage does not answer. The service's log has the cause.") from None
@@ -42,9 +48,13 @@ def readiness(services: ServicesDep) -> Health:
 
 
 @router.get("/metrics", response_class=Response, responses=openapi.files("text/plain"))
-def metrics(services: ServicesDep) -> Response:
+async def metrics(services: ServicesDep) -> Response:
     """Metrics for Prometheus."""
-    store = services.store
+    text = await asyncio.wrap_future(PROBE_THREADS.submit(_current_metrics, services.store))
+    return Response(text, media_type=CONTENT_TYPE_LATEST)
+
+
+def _current_metrics(store: Store) -> bytes:
     counts = store.jobs.count_by_status()
     depths = store.jobs.count_queued()
     served = [worker.queues for worker in store.registry.living()] if store.registry else [QUEUES]
@@ -53,7 +63,9 @@ def metrics(services: ServicesDep) -> Response:
     for queue in QUEUES:
         QUEUE_DEPTH.labels(queue).set(depths.get(queue, 0))
         WORKERS.labels(queue).set(sum(queue in queues for queues in served))
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+    if (free_bytes := store.blobs.free_bytes()) is not None:
+        DISK_FREE.labels("data").set(free_bytes)
+    return generate_latest()
 
 
 @router.get("/v1/info")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
 
-from truemap.api.context import ServicesDep
+from truemap.api.context import VIEW, ServicesDep
 from truemap.api.page_contents import job_page
 from truemap.api.parameters import JobPath, Show
 from truemap.presentation.templates import TEMPLATES
@@ -19,7 +19,7 @@ def home() -> HTMLResponse:
     return HTMLResponse(TEMPLATES.get_template("home.html").render(), headers=UNFRAMED)
 
 
-@router.get("/v1/jobs/{job_id}/report.html")
+@router.get("/v1/jobs/{job_id}/report.html", dependencies=VIEW)
 def read_page(job_id: JobPath, services: ServicesDep, show: Show = None) -> HTMLResponse:
     """A report, check or comparison as one HTML file, which opens offline. Other columns need `show`."""
     return HTMLResponse(job_page(services.store, services.pools, job_id, show))

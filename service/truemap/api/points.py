@@ -8,23 +8,22 @@ from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import ServicesDep
+from truemap.api.context import VIEW, ServicesDep
 from truemap.api.parameters import JobPath
 from truemap.api.reports import LayoutPath
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.points import PlacementRequest, Point
 from truemap.jobs.inputs import Inputs
-from truemap.storage.jobs import ARRAYS
-from truemap.tasks import views
-from truemap.tasks.outputs import report_output, report_rows
+from truemap.tasks.outputs import report_rows
 from truemap.tasks.placements import PlacementTask
+from truemap.tasks.points import point
 
 router = APIRouter(prefix="/v1/jobs/{job_id}/projections/{name}", tags=["Reports"])
 
 PLACEMENT = TypeAdapter(PlacementRequest)
 
 
-@router.get("/points")
+@router.get("/points", response_model=Point, dependencies=VIEW)
 def read_point(
     job_id: JobPath,
     name: LayoutPath,
@@ -33,12 +32,12 @@ def read_point(
     k: Annotated[
         int | None, Query(ge=1, le=1000, description="The neighbourhood size; by default 10.")
     ] = None,
-) -> Point:
+) -> Response:
     """One row's scores in a layout, with its true, false and missed neighbours."""
     store = services.store
     rows = report_rows(store, job_id)
-    arrays = report_output(store, job_id, ARRAYS)
-    return services.pools.presenter.call(partial(views.point, store.blobs, rows, arrays, name, row_id, k))
+    answer = services.pools.presenter.call(partial(point, store.blobs, job_id, rows, name, row_id, k))
+    return Response(answer, media_type="application/json")
 
 
 @router.post("/placements", **JOB_ROUTE, openapi_extra=openapi.body(PLACEMENT))

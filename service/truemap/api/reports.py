@@ -8,7 +8,8 @@ from pydantic import TypeAdapter
 
 from truemap.api import openapi
 from truemap.api.bodies import Body, source_in
-from truemap.api.context import ServicesDep
+from truemap.api.context import VIEW, ServicesDep
+from truemap.api.exports import ExportDep, TextsQuery
 from truemap.api.parameters import JobPath, Show
 from truemap.api.waiting import JOB_ROUTE, Prefer, start_job
 from truemap.contract.methods import MethodInfo, methods
@@ -18,7 +19,8 @@ from truemap.jobs.inputs import Inputs
 from truemap.presentation.exports import MEDIA_TYPES, ExportFormat, export_layout, export_pairs
 from truemap.reports.arrays import ReportArrays
 from truemap.storage.jobs import ARRAYS, RESULT
-from truemap.tables.other_columns import texts
+from truemap.tables import other_columns
+from truemap.tables.exports import without_vectors
 from truemap.tasks import views
 from truemap.tasks.outputs import report_output, report_rows, shown_columns
 from truemap.tasks.reports import ReportTask
@@ -62,32 +64,33 @@ def read_layout(
     job_id: JobPath,
     name: LayoutPath,
     services: ServicesDep,
+    export: ExportDep,
     file_format: Annotated[ExportFormat, Query(alias="format", description="The format.")] = "npz",
     show: Show = None,
+    texts: TextsQuery = "arrays",
 ) -> Response:
     """A layout's ids, labels, coordinates and per-point scores, which rows outside a sample lack."""
     store = services.store
     arrays = ReportArrays.from_bytes(report_output(store, job_id, ARRAYS))
     other = {}
     if columns := shown_columns(store, job_id, show):
-        rows = report_rows(store, job_id).load(store.blobs, with_other=True)
-        other = {name: texts(rows.other[name]) for name in columns if name in rows.other_names}
-    return Response(export_layout(arrays, name, file_format, other), media_type=MEDIA_TYPES[file_format])
+        rows = without_vectors(report_rows(store, job_id).pieces(store.blobs, with_other=True))
+        other = {name: other_columns.texts(rows.other[name]) for name in columns if name in rows.other_names}
+    return export.of_chunks(export_layout(arrays, name, file_format, other, texts), MEDIA_TYPES[file_format])
 
 
 @router.get("/jobs/{job_id}/pairs", response_class=Response, responses=openapi.files(MEDIA_TYPES["npz"]))
-def read_pairs(job_id: JobPath, services: ServicesDep) -> Response:
+def read_pairs(job_id: JobPath, services: ServicesDep, export: ExportDep) -> Response:
     """An .npz of 1,000 seeded pairs: their ids, and their distances in the original and in each layout."""
-    return Response(
-        export_pairs(ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))),
-        media_type=MEDIA_TYPES["npz"],
-    )
+    arrays = ReportArrays.from_bytes(report_output(services.store, job_id, ARRAYS))
+    return export.of_chunks(export_pairs(arrays), MEDIA_TYPES["npz"])
 
 
 @router.get(
     "/jobs/{job_id}/figures/{name}.{file_format}",
     response_class=Response,
     responses=openapi.files(*IMAGE_TYPES.values()),
+    dependencies=VIEW,
 )
 def read_figure(
     job_id: JobPath,

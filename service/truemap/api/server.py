@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,7 @@ from truemap.api.app import create_app, create_worker_app
 from truemap.api.context import Services
 from truemap.api.observing import Observed
 from truemap.jobs.executor import Parsers
+from truemap.jobs.memory import guarding_memory
 from truemap.jobs.pools import ProcessPools
 from truemap.jobs.readers import Readers
 from truemap.jobs.runner import Runner
@@ -22,7 +25,9 @@ from truemap.settings import Settings
 from truemap.storage.store import Cluster, Store
 from truemap.tasks.kinds import AnyMeshWork, AnyTask
 
-SECONDS_FOR_LAST_ANSWERS = 5
+SECONDS_FOR_LAST_ANSWERS = 2
+SECONDS_TO_EXIT = 4.5
+"""Both count from the end of `drain_seconds`."""
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +48,7 @@ def serve(settings: Settings, pools: ProcessPools, listener: socket.socket | Non
             access_log=False,
             timeout_graceful_shutdown=settings.drain_seconds + SECONDS_FOR_LAST_ANSWERS,
         )
-        server = _Server(config, services.runner)
+        server = _Server(config, services)
         for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn passes them on once it has stopped
             signal.signal(number, server.handle_exit)
         log.info("Serving the queues: %s", ", ".join(settings.served_queues) or "none")
@@ -51,9 +56,9 @@ def serve(settings: Settings, pools: ProcessPools, listener: socket.socket | Non
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, runner: Runner) -> None:
+    def __init__(self, config: uvicorn.Config, services: Services) -> None:
         super().__init__(config)
-        self._runner = runner
+        self._services = services
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -62,7 +67,19 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests and jobs drain side by side, since requests wait for jobs."""
-        await asyncio.gather(super().shutdown(sockets), asyncio.to_thread(self._runner.drain))
+        services = self._services
+        deadline = threading.Timer(services.settings.drain_seconds + SECONDS_TO_EXIT, _exit_now)
+        deadline.daemon = True
+        deadline.start()
+        services.views.close()
+        services.exports.close()
+        await asyncio.gather(super().shutdown(sockets), asyncio.to_thread(services.runner.drain))
+
+
+def _exit_now() -> None:
+    """As after `kill -9`, acknowledged writes stay and unfinished jobs start again."""
+    log.error("Something holds up the stop, such as storage that does not answer. Exiting without it.")
+    os._exit(1)
 
 
 @contextmanager
@@ -70,7 +87,7 @@ def _running(settings: Settings, pools: ProcessPools) -> Iterator[Services]:
     place: Path | Cluster = settings.data_dir
     if settings.database_url and settings.blob_url:
         place = Cluster(settings.database_url.get_secret_value(), settings.blob_url)
-    with Store(place) as store:
+    with Store(place) as store, guarding_memory():
         runner = Runner(settings, store, pools, Parsers(AnyTask, AnyMeshWork))
         readers = Readers(settings.threads, settings.memory_gb * 1e9)
         try:

@@ -8,12 +8,12 @@ from pydantic import Discriminator, Tag, TypeAdapter
 from truemap.api import openapi
 from truemap.api.bodies import Body, upload_in
 from truemap.api.context import ServicesDep
-from truemap.api.exports import RowsFormat, rows_response
+from truemap.api.exports import ExportDep, RowsFormat, TextsQuery
 from truemap.api.parameters import Cursor, Limit, OnConflictQuery, SetPath
 from truemap.contract.check_requests import FromCheck
 from truemap.contract.sets import Replacement, Rows, SetChange, SetInfo, SetPage
 from truemap.presentation.exports import MEDIA_TYPES
-from truemap.tables.exports import Names
+from truemap.tables.exports import Names, StreamedRows
 from truemap.tables.table import Upload
 from truemap.tasks.survivors import add_survivors
 
@@ -74,13 +74,22 @@ def append_rows(
 
 
 @router.get("/{name}/vectors", response_model=Rows, responses=openapi.files(*MEDIA_TYPES.values()))
-def read_rows(name: SetPath, services: ServicesDep, file_format: RowsFormat = "json") -> Response:
+def read_rows(
+    name: SetPath,
+    services: ServicesDep,
+    export: ExportDep,
+    file_format: RowsFormat = "json",
+    texts: TextsQuery = "arrays",
+) -> Response:
     """Read the rows exactly as they were sent. Each format can be sent back as it is.
 
     A CSV has no place for the metric, the model or the recipe.
     """
-    stored, table = services.store.sets.read(name)
-    return rows_response(table, stored, file_format, Names())
+    store = services.store
+    stored = export.stack.enter_context(store.set_records.reading(name))
+    stored.require_vectors()
+    rows = StreamedRows(lambda: stored.pieces(store.blobs, with_other=True), stored.dim)
+    return export.of_rows(rows, stored, file_format, Names(), texts)
 
 
 @router.delete("/{name}/vectors")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import orjson
-from fastapi import Header, Response
+from fastapi import Depends, Header, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from truemap.api.bodies import RequestBody
@@ -17,16 +17,26 @@ from truemap.storage.jobs import RESULT
 
 DEFAULT_WAIT = 10.0
 MAX_WAIT = 3600.0
-
-Prefer = Annotated[
-    str, Header(description="`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default.")
-]
 JOB_ROUTE: dict[str, Any] = {
     "status_code": 201,
     "response_model": Job,
     "response_description": "The job ended within the wait.",
     "responses": {202: {"model": Job, "description": "The job goes on. `Location` is where to ask for it."}},
 }
+
+
+async def _preferences(
+    request: Request,
+    prefer: Annotated[
+        str,
+        Header(description="`wait=N` waits up to N seconds for the job to end. A POST waits 10 by default."),
+    ] = "",
+) -> str:
+    """Several `Prefer` headers are one list (RFC 7240), and `prefer` is only the first of them."""
+    return ", ".join(request.headers.getlist("prefer"))
+
+
+Prefer = Annotated[str, Depends(_preferences)]
 
 
 def wait_in(prefer: str, default: float) -> float:

@@ -60,6 +60,10 @@ class NotFound(TruemapError):
     status = 404
 
 
+class Stalled(TruemapError):
+    status = 408
+
+
 class Conflict(TruemapError):
     status = 409
 

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal, NamedTuple, get_args
 
+from pydantic import Field
+
 from truemap.contract.check_results import Calibration, Check, PairCalibration
 from truemap.contract.comparison_results import Comparison
 from truemap.contract.errors import InvalidInput, Problem, quoted
@@ -83,3 +85,23 @@ class JobPage(Schema):
     """This page's jobs."""
     next_cursor: str | None
     """The `cursor` for the next page, or null on the last."""
+
+
+class EndedJobs(Schema):
+    """A choice among the jobs that have ended."""
+
+    older_than_days: float = Field(ge=0)
+    """Those that ended over this many days ago. 0 means all."""
+    status: Literal["succeeded", "failed", "cancelled"] | None = None
+    """Only those with this status."""
+    kind: Kind | None = None
+    """Only those of this kind."""
+
+
+class Deletion(Schema):
+    """What a deletion of many jobs did."""
+
+    model_config = example(deleted=300)
+
+    deleted: int
+    """The number of jobs."""

@@ -38,6 +38,8 @@ class Limits(Schema):
     """Time to read and render one mesh, or to compare two."""
     queued_jobs: int = 1000
     """Jobs waiting in each queue."""
+    waiting_requests: int = 64
+    """Requests waiting for a page, a picture or a point, and as many again for an export."""
 
 
 LIMITS = Limits()

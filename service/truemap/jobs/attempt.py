@@ -12,6 +12,7 @@ from truemap.contract.errors import DiskFull, Unavailable
 from truemap.contract.jobs import Queue
 from truemap.contract.progress import Cancelled
 from truemap.jobs.metrics import JobClock
+from truemap.jobs.overruns import OverrunWatch
 from truemap.jobs.pools import ProcessPools
 from truemap.storage.jobs import Grant
 from truemap.storage.store import Store
@@ -50,6 +51,7 @@ class Attempt:
         self._recorded_at = time.monotonic()
         self._fraction = 0.0
         self._is_current = True
+        self._overrun_watch = OverrunWatch(self.store, self.pools) if queue == "quick" else None
 
     def progress(self, stage: str, fraction: float) -> None:
         """The database tells of a cancellation, since that may come from any replica."""
@@ -60,6 +62,8 @@ class Attempt:
             with suppress(Unavailable, DiskFull):  # the work goes on, as the storage may be back by its end
                 self._is_current = self._record(stage)
             self._recorded_at = time.monotonic()
+            if self._overrun_watch:
+                self._overrun_watch.check(stage, self._fraction)
         if self.is_over:
             raise Cancelled
 

@@ -15,6 +15,7 @@ from truemap.contract.progress import Cancelled
 from truemap.jobs.attempt import MAX_GRANTS, Attempt, JobContext
 from truemap.jobs.chunks import Chunk, ChunkResult, MeshWork
 from truemap.jobs.metrics import JobClock
+from truemap.jobs.overruns import Overrun
 from truemap.jobs.queues import Suspended
 from truemap.jobs.task import Task
 from truemap.storage.jobs import Grant, JobOrder
@@ -65,6 +66,8 @@ class Executor:
                 answers = work.do(attempt, attempt.progress)
             except Exception as error:
                 if self._context.stopping.is_set():
+                    self._context.queues.put_back_chunk()
+                    log.info("Batch put back in its queue")
                     raise Suspended from None
                 return ChunkResult(error=self._explained(chunk.grant, error).problem).model_dump_json()
             log.info("Batch done", extra=logs.fields(work=work.type, items=len(answers)))
@@ -104,6 +107,11 @@ class Executor:
             if self._is_current(grant):
                 self._context.queues.put_back(job.id, job.queue)
                 log.info("Job put back in its queue")
+            raise Suspended from None
+        if isinstance(error, Overrun) and self._is_current(grant):
+            self._retry(lambda: self._jobs.record_queue(job.id, "long"))
+            self._context.queues.put_back(job.id, "long")
+            log.info("Job moved to the long queue, since others were waiting behind it")
             raise Suspended from None
         if isinstance(error, StorageDown) and may_try_again:
             self._retry(self._context.store.probe)

@@ -1,9 +1,11 @@
 """Gathering what a job will read, so that nothing that happens later changes its answer."""
 
+import hashlib
 from contextlib import suppress
 from typing import IO
 
 from truemap.contract.errors import DiskFull, Unavailable
+from truemap.storage.blob_refs import hold
 from truemap.storage.blobs import new_key
 from truemap.storage.job_ids import new_job_id
 from truemap.storage.segments import Snapshot
@@ -29,7 +31,8 @@ class Inputs:
         """Take hold of blobs that a finished job keeps."""
         self.store.collector.take_hold(self.job_id, keys)
 
-    def add_file(self, data: bytes | IO[bytes]) -> str:
+    def add_file(self, data: IO[bytes]) -> str:
+        """For a file that the job keeps only until it ends."""
         self.keys.append(new_key("uploads"))
         self.store.blobs.put(self.keys[-1], data)
         return self.keys[-1]
@@ -38,7 +41,7 @@ class Inputs:
         table = upload.table
         metric = upload.metric_or_default
         table.check_metric(metric)
-        segments = [self.add_file(pack_table(table))]
+        segments = [self._add_shared(pack_table(table))]
         return Snapshot(
             metric=metric,
             recipe=upload.recipe,
@@ -58,3 +61,11 @@ class Inputs:
         with suppress(Unavailable, DiskFull):  # a sweep finds what this leaves
             self.store.jobs.release_if_stopped(self.job_id)
             self.store.collector.collect(self.keys)
+
+    def _add_shared(self, data: bytes) -> str:
+        """The key is the content's hash, so jobs with equal rows keep one blob between them."""
+        key = f"uploads/{hashlib.sha256(data).hexdigest()}"
+        with self.store.database.writing() as connection:  # first, as another job may be letting go of it
+            hold(connection, self.job_id, [key])
+        self.store.blobs.put(key, data)  # even if it is there, since that copy may be damaged
+        return key

@@ -5,11 +5,17 @@ import threading
 import time
 from collections.abc import Callable
 
+from truemap import logs
+from truemap.contract.jobs import EndedJobs
 from truemap.jobs.attempt import JobContext
+from truemap.jobs.metrics import STORED_BYTES
+from truemap.settings import Settings
 from truemap.storage.worker_registry import Worker, WorkerRegistry
 
 BEATS_PER_TIMEOUT = 5
 SECONDS_BETWEEN_PRUNINGS = 60
+SECONDS_BETWEEN_LISTINGS = 900
+"""Of a bucket, where that costs a request for each thousand blobs."""
 SECONDS_BETWEEN_SWEEPS = 3600
 MAX_WRITE_SECONDS = 6 * 3600
 """A sweep cannot tell what a crash left from what another replica is writing, except by its age."""
@@ -18,10 +24,10 @@ log = logging.getLogger(__name__)
 
 
 class Maintenance:
-    def __init__(self, context: JobContext, timeout: float) -> None:
-        """A worker counts as dead once it has been silent for `timeout` seconds."""
+    def __init__(self, context: JobContext, settings: Settings) -> None:
         self._context = context
-        self._timeout = timeout
+        self._settings = settings
+        self._timeout = settings.worker_timeout
         self._beating: threading.Thread | None = None
 
     def join(self) -> None:
@@ -32,7 +38,12 @@ class Maintenance:
 
     def start(self) -> None:
         self._repeat(SECONDS_BETWEEN_PRUNINGS, self.clear_up)
-        if registry := self._context.store.registry:
+        self._repeat(SECONDS_BETWEEN_PRUNINGS, self.expire_jobs, at_once=True)
+        registry = self._context.store.registry
+        if self._settings.role == "api":
+            seconds = SECONDS_BETWEEN_LISTINGS if registry else SECONDS_BETWEEN_PRUNINGS
+            self._repeat(seconds, self._measure_storage, at_once=True)
+        if registry:
             self._repeat(self._timeout / BEATS_PER_TIMEOUT, lambda: self._requeue_work_of_the_dead(registry))
 
     def clear_up(self) -> None:
@@ -42,11 +53,20 @@ class Maintenance:
         if store.registry and store.registry.claim_sweep(SECONDS_BETWEEN_SWEEPS):
             store.collector.sweep(before=time.time() - MAX_WRITE_SECONDS)
 
+    def expire_jobs(self) -> None:
+        days = self._settings.keep_jobs_days
+        if days and (n_deleted := self._context.store.jobs.delete_ended(EndedJobs(older_than_days=days))):
+            log.info("Expired jobs deleted", extra=logs.fields(jobs=n_deleted, keep_jobs_days=days))
+
     def leave(self) -> None:
         """Let others take over at once what this worker leaves unfinished."""
         if (registry := self._context.store.registry) and self._beating:
             self._beating.join()
             self._try(lambda: registry.leave(self._context.queues.executor_id))
+
+    def _measure_storage(self) -> None:
+        for part, size in self._context.store.sizes().items():
+            STORED_BYTES.labels(part).set(size)
 
     def _beat(self, registry: WorkerRegistry) -> None:
         pools = self._context.pools
@@ -59,8 +79,10 @@ class Maintenance:
             log.warning("Moving on the work of %s, which stopped", ", ".join(sorted(dead)))
             queues.take_back(dead)
 
-    def _repeat(self, seconds: float, chore: Callable[[], None]) -> threading.Thread:
+    def _repeat(self, seconds: float, chore: Callable[[], None], at_once: bool = False) -> threading.Thread:
         def loop() -> None:
+            if at_once:
+                self._try(chore)
             while not self._context.stopping.wait(seconds):
                 self._try(chore)
 

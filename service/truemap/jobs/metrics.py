@@ -1,8 +1,8 @@
-"""What this process counts about the jobs that it runs."""
+"""What this process counts about the jobs that it runs, and about the storage."""
 
 import time
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter, Gauge, Histogram
 
 JOB_SECONDS = Histogram(
     "truemap_job_seconds",
@@ -12,6 +12,7 @@ JOB_SECONDS = Histogram(
 )
 STAGE_SECONDS = Counter("truemap_job_stage_seconds", "Time that jobs spent in each stage.", ["kind", "stage"])
 MESH_CACHE = Counter("truemap_mesh_cache", "Meshes whose vector was known (hit) or not (miss).", ["result"])
+STORED_BYTES = Gauge("truemap_stored_bytes", "The size of each part of the storage.", ["part"])
 
 
 class JobClock:

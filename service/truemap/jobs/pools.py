@@ -13,6 +13,7 @@ from truemap.contract.jobs import Queue
 from truemap.contract.limits import LIMITS
 from truemap.contract.progress import Progress, silent
 from truemap.contract.service import Devices
+from truemap.jobs.presenter import Presenter
 from truemap.jobs.process import WAITING, Closed, Pool, T, by_name, retire
 
 VECTOR_QUEUES: tuple[Queue, ...] = ("quick", "long")
@@ -48,7 +49,7 @@ class ProcessPools:
             "mesh": self.renderers,
         }
         self.encoder = Pool(1, threads, BACKGROUND)
-        self.presenter = Pool(1, threads=1)
+        self.presenter = Presenter()
         self.warm = threading.Event()
         self.devices = Devices()
         """The CPU for both, until `find_devices` has run."""
@@ -60,8 +61,9 @@ class ProcessPools:
         _in_background(self._warm_all)
 
     def close(self) -> None:
-        for pool in (*self.by_queue.values(), self.encoder, self.presenter):
+        for pool in (*self.by_queue.values(), self.encoder):
             pool.close()
+        self.presenter.close()
 
     def on_meshes(self, work: Callable[[], T]) -> T:
         """Run work on stored mesh files in a renderer, within the time that one mesh may take."""

@@ -22,8 +22,10 @@ from truemap.contract.progress import Cancelled, Progress, silent
 
 T = TypeVar("T")
 
-TICK_SECONDS = 0.1
 WAITING = "waiting for a compute process"
+STARTING = "starting"
+"""The stages of a call before the work has reported one of its own."""
+TICK_SECONDS = 0.1
 GRACE_SECONDS = 3.0
 """How long a cancelled call may go on before its process is killed. Warming another is slow."""
 
@@ -116,7 +118,7 @@ class _Process:
     def call(self, progress: Progress, work: Callable[[Progress], T]) -> T:
         pipe = self._connect()
         self._cancelled.value = 0
-        latest = ("starting", 0.0)
+        latest = (STARTING, 0.0)
         try:
             pipe.send(work)
             while True:

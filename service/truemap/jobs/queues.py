@@ -88,8 +88,13 @@ class Queues:
         self._client.enqueue_in_transaction(connection, _options("job", queue, job_id), job_id)
 
     def put_back(self, job_id: str, queue: Queue) -> None:
-        """For a job that an orderly stop interrupted. DBOS then counts its attempts afresh."""
+        """For a job that we interrupted ourselves. DBOS then counts its attempts afresh."""
         self._client.resume_workflow(job_id, queue_name=queue)
+
+    def put_back_chunk(self) -> None:
+        """The same, for the chunk that the calling thread was given."""
+        assert DBOS.workflow_id is not None
+        self._client.resume_workflow(DBOS.workflow_id, queue_name=CHUNKS)
 
     def add_chunks(self, chunks_json: Sequence[str]) -> list[str]:
         """Returns their ids."""

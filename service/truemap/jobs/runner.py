@@ -18,6 +18,7 @@ from truemap.jobs.attempt import JobContext
 from truemap.jobs.executor import Executor, Parsers
 from truemap.jobs.inputs import Inputs
 from truemap.jobs.maintenance import Maintenance
+from truemap.jobs.overruns import QUICK_SECONDS
 from truemap.jobs.pools import ProcessPools
 from truemap.jobs.queues import Queues
 from truemap.jobs.task import Needs, Task
@@ -25,11 +26,10 @@ from truemap.settings import Settings
 from truemap.storage.jobs import JobOrder
 from truemap.storage.store import Store
 
-QUICK_SECONDS = 3.0
 FIRST_PAUSE = 0.05
 MAX_PAUSE = 0.5
 """Seconds between looks at a job, for the sake of those that another process ends."""
-SECONDS_TO_INTERRUPT = 5
+SECONDS_TO_INTERRUPT = 2
 
 log = logging.getLogger(__name__)
 
@@ -45,14 +45,15 @@ class Runner:
         self._stopping = threading.Event()
         context = JobContext(store, pools, self._queues, self._stopping)
         self._executor = Executor(context, parsers, self._announce_end)
-        self._maintenance = Maintenance(context, settings.worker_timeout)
+        self._maintenance = Maintenance(context, settings)
         self._endings: WeakValueDictionary[str, Future[None]] = WeakValueDictionary()
         self._endings_lock = threading.Lock()  # the event loop takes it, so it is never held for long
 
     def start(self) -> None:
         self._pools.start()
         self._maintenance.join()
-        self._queues.open(self._executor.run_job, self._executor.run_chunk)
+        with self._store.database.explaining():
+            self._queues.open(self._executor.run_job, self._executor.run_chunk)
         self._maintenance.start()
 
     def drain(self) -> None:

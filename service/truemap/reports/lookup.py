@@ -2,28 +2,24 @@
 
 import numpy as np
 
-from truemap.contract.arrays import Floats
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.points import Neighbor, Point
 from truemap.contract.progress import silent
 from truemap.contract.report_requests import largest_k, verdict_k
-from truemap.contract.sets import Metric
 from truemap.devices.cpu import CPU
 from truemap.reports.arrays import ReportArrays
 from truemap.scores.formulas import Ranks, continuity, trustworthiness
-from truemap.space.prepared import prepare
+from truemap.space.prepared import Prepared
 from truemap.space.space import Space
 
 
-def look_up(
-    vectors: Floats, metric: Metric, arrays: ReportArrays, layout_name: str, row_id: str, k: int | None
-) -> Point:
+def look_up(prepared: Prepared, arrays: ReportArrays, layout_name: str, row_id: str, k: int | None) -> Point:
     """The ranks are exact at any size, whether or not the row was in the scores' sample."""
     layout = arrays.layout(layout_name)
     if row_id not in arrays.ids:
         raise NotFound(f"The layout has no row with the id {quoted(row_id)}.")
     row = arrays.ids.index(row_id)
-    prepared = prepare(vectors, metric).split_by(layout["coordinates"])
+    prepared = prepared.split_by(layout["coordinates"])
     original = Space.of(prepared.points, CPU)  # one row is not worth the trip to another device
     drawn = Space.of(prepared.drawn(layout["coordinates"]), CPU)
     k = k or max(1, verdict_k(len(original)))

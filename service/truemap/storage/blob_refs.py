@@ -9,7 +9,7 @@ A blob that others may be letting go of is taken hold of in `Database.writing`, 
 import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
 
@@ -86,12 +86,19 @@ class Collector:
     @contextmanager
     def holding(self, keys: Sequence[str]) -> Iterator[None]:
         """Keep a finished job's blobs, and what they hold in their turn, even if the job is deleted."""
-        owner = new_job_id()
-        self.take_hold(owner, keys)
-        try:
+        with self.temporary_owner() as owner:
+            self.take_hold(owner, keys)
             yield
+
+    @contextmanager
+    def temporary_owner(self) -> Iterator[str]:
+        """An owner that lets go of everything when the block ends."""
+        owner = new_job_id()
+        try:
+            yield owner
         finally:
-            self.abandon(owner)
+            with suppress(Unavailable, DiskFull):  # a sweep finds what this leaves
+                self.abandon(owner)
 
     def sweep(self, before: float = math.inf) -> None:
         """Clear up after crashes. What began after the time `before` may be a write under way, and stays.

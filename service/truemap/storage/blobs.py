@@ -5,6 +5,7 @@ import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -53,6 +54,14 @@ class Blobs(ABC):
     def listing(self) -> dict[str, float]:
         """When each blob was written, and each part of one that a crash left behind."""
 
+    @abstractmethod
+    def total_bytes(self, folder: str) -> int:
+        """The size of all blobs in one of the `FOLDERS`. This looks at each of them."""
+
+    @abstractmethod
+    def free_bytes(self) -> int | None:
+        """None if the room has no end."""
+
 
 class Folder(Blobs):
     def __init__(self, root: Path) -> None:
@@ -64,7 +73,7 @@ class Folder(Blobs):
 
     def put(self, key: str, data: bytes | IO[bytes]) -> None:
         source = io.BytesIO(data) if isinstance(data, bytes) else data
-        if source.seek(0, os.SEEK_END) + HEADROOM_BYTES > shutil.disk_usage(self._root).free:
+        if source.seek(0, os.SEEK_END) + HEADROOM_BYTES > self.free_bytes():
             raise DiskFull
         source.seek(0)
         path = self._root / key
@@ -104,6 +113,16 @@ class Folder(Blobs):
             for folder in FOLDERS
             for entry in os.scandir(self._root / folder)
         }
+
+    def total_bytes(self, folder: str) -> int:
+        total = 0
+        for entry in os.scandir(self._root / folder):
+            with suppress(FileNotFoundError):  # it has just been deleted
+                total += entry.stat().st_size
+        return total
+
+    def free_bytes(self) -> int:
+        return shutil.disk_usage(self._root).free
 
 
 def _flush_folder(folder: Path) -> None:

@@ -59,6 +59,13 @@ class Bucket(Blobs):
                 for blob in page
             }
 
+    def total_bytes(self, folder: str) -> int:
+        with self._store() as store:
+            return sum(blob["size"] for page in store.list(folder) for blob in page)
+
+    def free_bytes(self) -> None:
+        return None
+
     @contextmanager
     def _store(self) -> Iterator[S3Store]:
         try:

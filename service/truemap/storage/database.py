@@ -37,13 +37,13 @@ class Database(ABC):
                 raise Unavailable(f"A newer truemap wrote this database ({error}). Run that one.") from None
 
     def read(self, query: sa.Executable) -> Sequence[Any]:
-        with self._explaining(), self.engine.connect() as connection:
+        with self.explaining(), self.engine.connect() as connection:
             return connection.execute(query).all()
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """A transaction that no other `writing` can interleave with, on disk once it ends."""
-        with self._writer, self._explaining(), self.engine.begin() as connection:
+        with self._writer, self.explaining(), self.engine.begin() as connection:
             self._exclude_writers(connection)
             yield connection
 
@@ -71,6 +71,9 @@ class Database(ABC):
         """An insert that passes over the rows whose keys the table has."""
 
     @abstractmethod
+    def total_bytes(self) -> int: ...
+
+    @abstractmethod
     def shrink(self) -> None:
         """Give the space of deleted rows back."""
 
@@ -85,7 +88,8 @@ class Database(ABC):
         """The driver's error as users should see it, unless it is a bug of ours."""
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
+        """Turns the driver's errors into ours."""
         try:
             yield
         except sa.exc.DBAPIError as error:

@@ -13,16 +13,29 @@ import orjson
 import sqlalchemy as sa
 
 from truemap.contract.errors import Conflict, Damaged, NotFound, Problem, QueueFull, quoted
-from truemap.contract.jobs import ACTIVE, Idempotency, Job, JobPage, JobProgress, Kind, Queue, Status
+from truemap.contract.jobs import (
+    ACTIVE,
+    EndedJobs,
+    Idempotency,
+    Job,
+    JobPage,
+    JobProgress,
+    Kind,
+    Queue,
+    Status,
+)
 from truemap.storage.blob_refs import Collector, hold, release
 from truemap.storage.blobs import Blobs
-from truemap.storage.database import Database, as_bound, storable
+from truemap.storage.database import Database, as_bound, in_batches, storable
 from truemap.storage.job_ids import JOB_ID
 from truemap.storage.schema import jobs
 from truemap.storage.worker_registry import WorkerRegistry
 
 RESULT = "result.json"
 ARRAYS = "details.npz"
+JOBS_PER_DELETION = 100
+"""Few, so that other writes get their turn, and the transaction fits on a disk that is nearly full."""
+SECONDS_PER_DAY = 86_400
 NO_WORKER = "no worker serves the {0} queue; start one with `truemap-service worker --queues {0}`"
 LOST = Problem.of(500, "The service lost track of this job, most likely by a fault. Send it again.")
 
@@ -127,10 +140,7 @@ class JobStore:
         return dict(self._database.read(query.group_by(jobs.c.queue)))
 
     def output(self, job_id: str, name: str) -> bytes:
-        if JOB_ID.fullmatch(job_id):  # it becomes part of a path
-            with suppress(FileNotFoundError):
-                return _verified(job_id, name, self._blobs.get(output_key(job_id, name)))
-        raise NotFound(f"The job {quoted(job_id)} has no such output, or has been deleted.")
+        return read_output(self._blobs, job_id, name)
 
     def locked(self, job_id: str) -> AbstractContextManager[None]:
         """While this is held, nobody else ends the job."""
@@ -194,11 +204,32 @@ class JobStore:
     def delete(self, job_id: str) -> None:
         if (status := self.get(job_id).status) in ACTIVE:
             raise Conflict(f"The job is {status}. Cancel it before you delete it.")
+        self._delete([job_id])
+
+    def delete_ended(self, choice: EndedJobs) -> int:
+        """Returns how many jobs it deleted."""
+        ended_at = sa.func.coalesce(jobs.c.ended_at, jobs.c.created_at)  # a lost job has no end on record
+        before = time.time() - choice.older_than_days * SECONDS_PER_DAY
+        query = self._select(jobs.c.id).where(self._status.not_in(ACTIVE), ended_at <= before)
+        if choice.status:
+            query = query.where(self._status == choice.status)
+        if choice.kind:
+            query = query.where(jobs.c.kind == choice.kind)
+        ids = [row.id for row in self._database.read(query)]
+        return sum(self._delete(batch) for batch in in_batches(ids, JOBS_PER_DELETION))
+
+    def record_queue(self, job_id: str, queue: Queue) -> None:
         with self._database.transaction() as connection:
-            connection.execute(jobs.delete().where(jobs.c.id == job_id))
-            released = release(connection, job_id)
+            connection.execute(jobs.update().where(jobs.c.id == job_id).values(queue=queue))
+
+    def _delete(self, ids: Sequence[str]) -> int:
+        """Of jobs that have ended. Returns how many were still there."""
+        with self._database.writing() as connection:  # two deletions side by side could deadlock
+            n_deleted = connection.execute(jobs.delete().where(jobs.c.id.in_(ids))).rowcount
+            released = [key for job_id in ids for key in release(connection, job_id)]
         self._collector.collect(released)
         self._database.shrink()
+        return n_deleted
 
     def _select(self, *columns: Any) -> sa.Select[Any]:
         return sa.select(*columns).select_from(self._joined)
@@ -232,6 +263,13 @@ class JobStore:
 
 def output_key(job_id: str, name: str) -> str:
     return f"results/{job_id}-{name}"
+
+
+def read_output(blobs: Blobs, job_id: str, name: str) -> bytes:
+    if JOB_ID.fullmatch(job_id):  # it becomes part of a path
+        with suppress(FileNotFoundError):
+            return _verified(job_id, name, blobs.get(output_key(job_id, name)))
+    raise NotFound(f"The job {quoted(job_id)} has no such output, or has been deleted.")
 
 
 def _verified(job_id: str, name: str, data: bytes) -> bytes:

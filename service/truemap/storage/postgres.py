@@ -19,6 +19,7 @@ CONNECTION = {
     "keepalives_interval": 5,
     "keepalives_count": 3,
     "tcp_user_timeout": 30_000,
+    "target_session_attrs": "read-write",  # which passes over a primary that has been demoted
 }
 # Set once connected: startup options would replace the URL's own, and PgBouncer refuses them.
 SESSION = (
@@ -42,10 +43,11 @@ class Postgres(Database):
         )
         for engine in (self.engine, self._lockers):
             sa.event.listen(engine, "connect", _configure)
+            sa.event.listen(engine, "handle_error", _reconnect_if_demoted)
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
-        with self._explaining(), self.engine.begin() as connection:
+        with self.explaining(), self.engine.begin() as connection:
             yield connection
 
     def close(self) -> None:
@@ -55,6 +57,9 @@ class Postgres(Database):
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return postgresql.insert(table).on_conflict_do_nothing()
 
+    def total_bytes(self) -> int:
+        return self.read(sa.select(sa.func.pg_database_size(sa.func.current_database())))[0][0]
+
     def shrink(self) -> None:
         """Autovacuum does it."""
 
@@ -63,7 +68,7 @@ class Postgres(Database):
 
     @contextmanager
     def _exclude_processes(self, name: str) -> Iterator[None]:
-        with self._explaining(), self._lockers.connect() as connection:
+        with self.explaining(), self._lockers.connect() as connection:
             connection.execute(sa.select(sa.func.pg_advisory_lock(_lock_id(name))))
             try:
                 yield
@@ -79,7 +84,7 @@ class Postgres(Database):
                 return DiskFull()
             case psycopg.errors.ProgramLimitExceeded():
                 return InvalidInput("An id is too long for Postgres to index. Keep ids under 2,600 bytes.")
-            case psycopg.OperationalError():
+            case psycopg.OperationalError() | psycopg.errors.ReadOnlySqlTransaction():
                 return StorageDown(f"The database cannot be used: {str(error).splitlines()[0]}")
         return None
 
@@ -87,6 +92,12 @@ class Postgres(Database):
 def _configure(connection: psycopg.Connection, _: object) -> None:
     connection.execute(SESSION)
     connection.commit()
+
+
+def _reconnect_if_demoted(context: sa.engine.ExceptionContext) -> None:
+    """Open connections would stay with a primary that has become read-only. This drops them all."""
+    if isinstance(context.original_exception, psycopg.errors.ReadOnlySqlTransaction):
+        context.is_disconnect = True
 
 
 def _lock_id(name: str) -> sa.BindParameter[int]:

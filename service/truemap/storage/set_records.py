@@ -4,13 +4,14 @@ import difflib
 import re
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from truemap.contract.errors import InvalidInput, NotFound, Unavailable, quoted
+from truemap.contract.errors import DiskFull, InvalidInput, NotFound, Unavailable, quoted
 from truemap.contract.jobs import Idempotency
 from truemap.contract.sets import SetChange, SetInfo, SetPage
 from truemap.storage.blob_refs import Collector, hold, release
@@ -107,6 +108,16 @@ class SetRecords:
                 hold(connection, owner, row.segments)
                 return StoredSet(**row._asdict())
         raise self.no_such_set(name)
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[StoredSet]:
+        """The set as it is now, kept readable for the block."""
+        with self._collector.temporary_owner() as owner:
+            try:
+                stored = self.pin(name, owner)
+            except DiskFull:  # reading must still work, though a deletion may now cut it short
+                stored = self.get(name)
+            yield stored
 
     def no_such_set(self, name: str) -> NotFound:
         names = {row.name.casefold(): row.name for row in self._database.read(sa.select(sets.c.name))}

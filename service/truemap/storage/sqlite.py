@@ -1,6 +1,5 @@
 """SQLite, for one service on one machine."""
 
-import shutil
 import sqlite3
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
@@ -11,9 +10,8 @@ from sqlalchemy.dialects import sqlite
 
 from truemap.contract.errors import DiskFull, TruemapError, Unavailable
 from truemap.storage.database import Database
+from truemap.storage.reserve import Reserve
 
-RESERVE_BYTES = 2 * 2**20
-"""Deleting takes room too. A file of this size is given up for it when something has filled the disk."""
 SLACK_BYTES = 2**19
 FULL_VACUUM = 1
 IN_USE = "in-use"
@@ -31,10 +29,9 @@ class Sqlite(Database):
         super().__init__(engine)
         self._files = path, _log_of(path)
         self._in_use = path.with_name(IN_USE)
-        self._reserve = path.with_name("reserve")
+        self._reserve = Reserve(path.parent)
 
     def migrate(self) -> None:
-        self._make_room()
         if self._run("PRAGMA auto_vacuum") != FULL_VACUUM:
             with suppress(DiskFull):
                 self._run("PRAGMA auto_vacuum = FULL", "VACUUM")
@@ -46,45 +43,44 @@ class Sqlite(Database):
     def close(self) -> None:
         self._in_use.unlink(missing_ok=True)  # first, since closing removes the log
         super().close()
+        self._reserve.save_for_next_start()
 
     def insert_new(self, table: sa.Table) -> sa.Insert:
         return sqlite.insert(table).on_conflict_do_nothing()
 
+    def total_bytes(self) -> int:
+        return sum(file.stat().st_size for file in self._files)
+
     def shrink(self) -> None:
         """A commit frees pages, but the file and its log shrink only at a checkpoint."""
         with self._writer, suppress(DiskFull, Unavailable, OSError):  # the next call tries again
-            self._make_room()
+            self._reserve.make_room()
             needed = self._run("PRAGMA page_count") * self._run("PRAGMA page_size")
-            if sum(file.stat().st_size for file in self._files) > needed + SLACK_BYTES:
+            if self.total_bytes() > needed + SLACK_BYTES:
                 self._run("PRAGMA wal_checkpoint(TRUNCATE)")
-            if not self._reserve.exists() and self._free_bytes() > 4 * RESERVE_BYTES:
-                self._reserve.write_bytes(bytes(RESERVE_BYTES))
+            self._reserve.refill()
 
     def _exclude_writers(self, connection: sa.Connection) -> None:
-        self._make_room()
+        self._reserve.make_room()
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def _exclude_processes(self, name: str) -> AbstractContextManager[None]:
         return nullcontext()  # the folder's lock keeps them out
 
     def _explain(self, error: Any) -> TruemapError | None:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        code = getattr(error, "sqlite_errorcode", 0)
+        if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # there was no room for the log's index
+            return DiskFull()
+        match code & 0xFF:
             case sqlite3.SQLITE_FULL:
                 return DiskFull()
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_BUSY | sqlite3.SQLITE_CANTOPEN:
                 return Unavailable(f"The database cannot be used: {error}. Check the data folder's disk.")
         return None
 
-    def _make_room(self) -> None:
-        if self._free_bytes() < RESERVE_BYTES:
-            self._reserve.unlink(missing_ok=True)
-
-    def _free_bytes(self) -> int:
-        return shutil.disk_usage(self._reserve.parent).free
-
     def _run(self, *statements: str) -> Any:
         """Outside a transaction. Returns the first value that the last one gives."""
-        with self._explaining(), self.engine.connect() as connection:
+        with self.explaining(), self.engine.connect() as connection:
             *_, result = map(connection.exec_driver_sql, statements)
             return result.scalar() if result.returns_rows else None
 

@@ -11,10 +11,11 @@ from filelock import FileLock, Timeout
 from truemap.contract.errors import Unavailable
 from truemap.contract.extras import naming_the_extra
 from truemap.storage.blob_refs import Collector
-from truemap.storage.blobs import Blobs, Folder
+from truemap.storage.blobs import FOLDERS, Blobs, Folder
 from truemap.storage.database import Database
 from truemap.storage.jobs import JobStore
 from truemap.storage.meshes import MeshStore
+from truemap.storage.reserve import Reserve
 from truemap.storage.schema import blob_refs, cluster
 from truemap.storage.set_records import SetRecords
 from truemap.storage.sets import Sets
@@ -52,6 +53,11 @@ class Store:
         if self.registry:
             self.blobs.size(MARKER)
 
+    def sizes(self) -> dict[str, int]:
+        """The bytes in the database, and in each folder of blobs."""
+        of_blobs = {folder: self.blobs.total_bytes(folder) for folder in FOLDERS}
+        return {"database": self.database.total_bytes(), **of_blobs}
+
     def close(self) -> None:
         self._closing.close()
 
@@ -73,6 +79,7 @@ def _open_folder(folder: Path) -> Iterator[tuple[Database, Blobs]]:
             f"Another service is using {folder}. Stop it, or give another --data-dir."
         ) from None
     with lock:
+        Reserve(folder).make_room_to_start()
         if any(folder.glob("blobs/*/*")):
             require_whole(file)
         with closing(Sqlite(file)) as database:

@@ -1,22 +1,25 @@
 """A set's rows as a file that can be sent back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 import pyarrow as pa
 
+from truemap.contract.arrays import Floats
 from truemap.contract.sets import SET_FIELDS, ColumnsRead, Origin
 from truemap.tables import names as naming
 from truemap.tables import other_columns
 from truemap.tables.raw import as_lists
 from truemap.tables.spreadsheets import guarded
 from truemap.tables.table import Table
-from truemap.tables.writing import as_npz, parquet_bytes
+from truemap.tables.writing import Blocks, TextForm, npz_chunks, parquet_chunks
 
 VALUES_BATCH_SIZE = 2**16
-PARQUET_GROUP_VALUES = 2**23
+BINARY_BATCH_SIZE = 2**21
+"""Values that are written at once: as text, and to an .npz or a row group of Parquet."""
 PARQUET_KEY = b"truemap"
 """Where a Parquet file's metadata has the `SET_FIELDS`, as JSON."""
 
@@ -39,10 +42,38 @@ class Names(NamedTuple):
         return cls(columns.id, columns.label or "label", vector, are_the_users=True)
 
 
-def set_as_json(table: Table, origin: Origin) -> Iterator[bytes]:
+def without_vectors(pieces: Iterable[Table]) -> Table:
+    """The pieces joined, with vectors of no dimensions, whose type holds the values of all."""
+    narrowed = [replace(piece, vectors=piece.vectors[:, :0].copy()) for piece in pieces]
+    return Table.join(narrowed or [Table.empty(0)])
+
+
+class StreamedRows:
+    """Rows whose vectors pass through memory a piece at a time."""
+
+    def __init__(self, read_pieces: Callable[[], Iterable[Table]], dim: int) -> None:
+        """Reads the pieces once already, so that damage shows before an answer has begun."""
+        self._read_pieces = read_pieces
+        self.dim = dim
+        self.table = without_vectors(read_pieces())
+        self.dtype = self.table.vectors.dtype
+
+    def vectors(self, max_values: int) -> Iterator[tuple[slice, Floats]]:
+        """Runs of rows, with their vectors."""
+        step = max(1, max_values // self.dim)
+        n_done = 0
+        for piece in self._read_pieces():
+            for start in range(0, len(piece), step):
+                vectors = piece.vectors[start : start + step].astype(self.dtype, copy=False)
+                yield slice(n_done, n_done + len(vectors)), vectors
+                n_done += len(vectors)
+
+
+def set_as_json(streamed: StreamedRows, origin: Origin) -> Iterator[bytes]:
+    table = streamed.table
     labels = table.labels if any(table.labels) else None
     yield b'{"ids":%b,"labels":%b,"vectors":[' % (orjson.dumps(table.ids), orjson.dumps(labels))
-    for rows, numbers in _numbers_as_text(table):
+    for rows, numbers in _numbers_as_text(streamed):
         yield b"%b[%b]" % (b"," if rows.start else b"", numbers)
     yield b"],"
     if table.other is not None:
@@ -50,19 +81,23 @@ def set_as_json(table: Table, origin: Origin) -> Iterator[bytes]:
     yield origin.model_dump_json(include=SET_FIELDS).encode().removeprefix(b"{")
 
 
-def set_as_csv(table: Table, names: Names) -> Iterator[bytes]:
+def set_as_csv(streamed: StreamedRows, names: Names) -> Iterator[bytes]:
+    table = streamed.table
     texts = _ids_and_labels(table, names)
     other = _other(table, names, reserved_stem="e")
-    header = [*map(_header_cell, [*texts, *other.column_names]), *(b"e%d" % at for at in range(table.dim))]
+    header = [*map(_header_cell, [*texts, *other.column_names]), *(b"e%d" % at for at in range(streamed.dim))]
     yield b",".join(header) + b"\r\n"
-    for rows, numbers in _numbers_as_text(table):
+    for rows, numbers in _numbers_as_text(streamed):
         cells = [map(_cell, column[rows]) for column in texts.values()]
         cells += [map(_cell, other_columns.values(column[rows])) for column in other.columns]
         yield b"\r\n".join(map(b",".join, zip(*cells, numbers.split(b"],["), strict=True))) + b"\r\n"
 
 
-def set_as_npz(table: Table, origin: Origin) -> bytes:
-    arrays: dict[str, Any] = {"vectors": table.vectors, "ids": table.ids, "metric": origin.metric}
+def set_as_npz(streamed: StreamedRows, origin: Origin, texts: TextForm) -> Iterator[bytes]:
+    table = streamed.table
+    parts = (vectors for _, vectors in streamed.vectors(BINARY_BATCH_SIZE))
+    vectors = Blocks((len(table), streamed.dim), streamed.dtype, parts)
+    arrays: dict[str, Any] = {"vectors": vectors, "ids": table.ids, "metric": origin.metric}
     if any(table.labels):
         arrays["labels"] = table.labels
     if origin.recipe:
@@ -71,18 +106,25 @@ def set_as_npz(table: Table, origin: Origin) -> bytes:
         arrays["model"] = origin.model
     if table.other is not None:  # an array of texts would pad each to the length of the longest
         arrays["other_columns"] = other_columns.as_json(_other(table, Names()))
-    return as_npz(arrays)
+    return npz_chunks(arrays, texts)
 
 
-def set_as_parquet(table: Table, origin: Origin, names: Names) -> bytes:
+def set_as_parquet(streamed: StreamedRows, origin: Origin, names: Names) -> Iterator[bytes]:
+    table = streamed.table
     columns = {name: pa.array(texts, pa.string()) for name, texts in _ids_and_labels(table, names).items()}
     other = _other(table, names)
     columns |= dict(zip(other.column_names, other.columns, strict=True))
     beside = list(columns)
-    columns[names.vector] = as_lists(table.vectors)
-    return parquet_bytes(
-        pa.table(columns, metadata={PARQUET_KEY: origin.model_dump_json(include=SET_FIELDS)}),
-        row_group_size=max(1, PARQUET_GROUP_VALUES // table.dim),
+    metadata = {PARQUET_KEY: origin.model_dump_json(include=SET_FIELDS)}
+
+    def row_group(rows: slice, vectors: Floats) -> Any:
+        cells = {name: column[rows] for name, column in columns.items()}
+        return pa.table(cells | {names.vector: as_lists(vectors)}, metadata=metadata)
+
+    no_rows = row_group(slice(0, 0), np.empty((0, streamed.dim), streamed.dtype))
+    return parquet_chunks(
+        no_rows.schema,
+        (row_group(rows, vectors) for rows, vectors in streamed.vectors(BINARY_BATCH_SIZE)),
         # Vectors neither repeat nor compress, and trying is most of the time.
         use_dictionary=beside,
         compression=dict.fromkeys(beside, "snappy") or "none",
@@ -117,13 +159,11 @@ def _other(table: Table, names: Names, reserved_stem: str | None = None) -> Any:
     return table.other.rename_columns(renamed)
 
 
-def _numbers_as_text(table: Table) -> Iterator[tuple[slice, bytes]]:
+def _numbers_as_text(streamed: StreamedRows) -> Iterator[tuple[slice, bytes]]:
     """Runs of rows, each written as `1.5,2.0],[3.0,4.5`."""
-    step = max(1, VALUES_BATCH_SIZE // table.dim)
-    for start in range(0, len(table), step):
-        rows = slice(start, start + step)
+    for rows, vectors in streamed.vectors(VALUES_BATCH_SIZE):
         # Readers of text make float64, and a float32's shortest digits would give them another number.
-        numbers = table.vectors[rows].astype(np.float64)
+        numbers = vectors.astype(np.float64)
         yield rows, orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
 
 

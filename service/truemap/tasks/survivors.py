@@ -1,6 +1,6 @@
 """Adding the rows that a check kept to its catalogue."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -103,8 +103,9 @@ def add_survivors(store: Store, name: str, job_id: str) -> SetChange:
             return store.set_records.publish(write)
 
 
-def surviving_rows(store: Store, job_id: str) -> tuple[Snapshot, Table]:
-    """A check's batch without the rows to drop, with the user's own ids."""
+@contextmanager
+def surviving_rows(store: Store, job_id: str) -> Iterator[tuple[Snapshot, Callable[[], Iterator[Table]]]]:
+    """A check's batch without the rows to drop, with the user's own ids, and how to read it in pieces."""
     finished(store, job_id, "check")
     result = orjson.loads(store.jobs.output(job_id, RESULT))
     if result.get("undecided"):
@@ -115,10 +116,14 @@ def surviving_rows(store: Store, job_id: str) -> tuple[Snapshot, Table]:
     source = Snapshot.model_validate_json(store.jobs.output(job_id, ROWS))
     if not source.dim:
         raise Conflict("That check's meshes have no vectors. Use its list of rows to keep.")
-    with store.collector.holding(source.segments):
-        batch = source.load(store.blobs, with_other=True)
     dropped = {each["id"].removeprefix(result.get("id_prefix", "")) for each in result["drop"]}
-    return source, batch.take([row for row, row_id in enumerate(batch.ids) if row_id not in dropped])
+
+    def read_pieces() -> Iterator[Table]:
+        for piece in source.pieces(store.blobs, with_other=True):
+            yield piece.take([row for row, row_id in enumerate(piece.ids) if row_id not in dropped])
+
+    with store.collector.holding(source.segments):
+        yield source, read_pieces
 
 
 def _require_as_checked(survivors: Survivors, name: str, stored: StoredSet | None) -> None:

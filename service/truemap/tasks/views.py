@@ -6,7 +6,6 @@ The API process imports this module to name them, so each imports its heavy libr
 from typing import NamedTuple
 
 from truemap.contract.check_results import Check, Excerpts
-from truemap.contract.points import Point
 from truemap.contract.report_results import Coloring, FigureFormat, FigureName, Report
 from truemap.presentation.pictures import Pictures
 from truemap.reports.arrays import ReportArrays
@@ -20,12 +19,6 @@ class StoredReport(NamedTuple):
 
     def read(self) -> tuple[Report, ReportArrays]:
         return Report.model_validate_json(self.result), ReportArrays.from_bytes(self.arrays)
-
-
-def point(blobs: Blobs, rows: Snapshot, arrays: bytes, layout: str, row_id: str, k: int | None) -> Point:
-    from truemap.reports.lookup import look_up
-
-    return look_up(rows.load(blobs).vectors, rows.metric, ReportArrays.from_bytes(arrays), layout, row_id, k)
 
 
 def figure(

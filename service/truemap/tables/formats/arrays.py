@@ -23,6 +23,7 @@ PICKLED = (
     "Convert it before saving: .astype(str) for text, and numpy.stack for vectors."
 )
 NEEDED = ("vectors", "ids", "labels")
+TEXT_MEMBERS = {"ids.json": "ids", "labels.json": "labels"}
 TENSOR_TYPES = {"F": "f", "I": "i", "U": "u"}
 
 
@@ -48,7 +49,7 @@ def read_npz(file: NamedFile, options: FileOptions) -> RawTable:
         check_unpacked(sum(member.file_size for member in archive.zip.infolist()))
         for name in archive:
             try:
-                arrays[name] = np.asarray(archive[name])
+                arrays[TEXT_MEMBERS.get(name, name)] = _member(archive, name)
             except ValueError as error:
                 if "pickle" not in str(error):
                     raise
@@ -64,6 +65,14 @@ def read_npz(file: NamedFile, options: FileOptions) -> RawTable:
     raw = _raw(arrays, options)
     table = pa.table(raw.table.columns + other.columns, raw.table.column_names + other.column_names)
     return replace(raw, table=table, about=about, ignored=[*raw.ignored, *pickled])
+
+
+def _member(archive: Any, name: str) -> Any:
+    """An export with `texts=json` has its texts as lists, in members that are not arrays."""
+    member = archive[name]
+    if isinstance(member, bytes) and name in TEXT_MEMBERS:
+        return np.array(json.loads(member), str)
+    return np.asarray(member)
 
 
 def read_safetensors(file: NamedFile, options: FileOptions) -> RawTable:
