@@ -85,12 +85,18 @@ def set_as_csv(streamed: StreamedRows, names: Names) -> Iterator[bytes]:
     table = streamed.table
     texts = _ids_and_labels(table, names)
     other = _other(table, names, reserved_stem="e")
-    header = [*map(_header_cell, [*texts, *other.column_names]), *(b"e%d" % at for at in range(streamed.dim))]
+    # One column is no series, so a reader could not tell it from an other column of numbers.
+    is_a_list = streamed.dim == 1 and other.num_columns > 0
+    dimensions = [names.vector] if is_a_list else [f"e{at}" for at in range(streamed.dim)]
+    header = map(_header_cell, [*texts, *other.column_names, *dimensions])
     yield b",".join(header) + b"\r\n"
     for rows, numbers in _numbers_as_text(streamed):
         cells = [map(_cell, column[rows]) for column in texts.values()]
         cells += [map(_cell, other_columns.values(column[rows])) for column in other.columns]
-        yield b"\r\n".join(map(b",".join, zip(*cells, numbers.split(b"],["), strict=True))) + b"\r\n"
+        vectors = numbers.split(b"],[")
+        if is_a_list:
+            vectors = [b"[%b]" % vector for vector in vectors]
+        yield b"\r\n".join(map(b",".join, zip(*cells, vectors, strict=True))) + b"\r\n"
 
 
 def set_as_npz(streamed: StreamedRows, origin: Origin, texts: TextForm) -> Iterator[bytes]:

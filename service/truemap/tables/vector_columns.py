@@ -41,8 +41,6 @@ def likely_vector(raw: RawTable, free: list[str], kind: Kinds) -> Candidate:
     rest = [name for name in free if name not in in_a_series]
     lists = [_lists(raw, name) for name in rest if kind(name) == "lists"]
     strays = [name for name in rest if kind(name) == "numbers"]
-    if strays[-1:] == ["e0"] and not (lists or candidates):  # an export of vectors with one dimension
-        return Candidate(["e0"], 1)
 
     if len(named := [each for each in lists if naming.is_vector_name(each.columns[0])]) == 1:
         return named[0]
