@@ -21,7 +21,10 @@ def main(descriptor: str, data_dir: str | None = None) -> None:
     threading.Thread(target=_stop_with_client, daemon=True).start()
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="truemap-") as scratch:
         os.environ["TMPDIR"] = scratch  # for whatever a process that we end would leave
-        _serve(socket.socket(fileno=int(descriptor)), Path(data_dir or scratch))
+        try:
+            _serve(socket.socket(fileno=int(descriptor)), Path(data_dir or scratch))
+        finally:  # the client shows the log's last line, which must not be about its own signal
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
 def _serve(listener: socket.socket, data_dir: Path) -> None:
