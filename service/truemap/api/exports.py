@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -20,6 +21,8 @@ from truemap.tables.writing import TextForm
 
 CHUNK_BYTES = 2**20
 """The most that is sent at once, so that a slow client is not taken for a stalled one."""
+WRITER_THREADS = ThreadPoolExecutor(2, "export")
+"""Writing text holds the GIL, so more threads would only slow every other request."""
 RowsFormat = Annotated[
     Literal["json", "npz", "csv", "parquet"], Query(alias="format", description="The format.")
 ]
@@ -72,7 +75,7 @@ class Export:
 
 class _Download(StreamingResponse):
     def __init__(self, chunks: Iterator[bytes], media_type: str, stall_seconds: float) -> None:
-        super().__init__(chunks, media_type=media_type)
+        super().__init__(_written(chunks), media_type=media_type)
         self._stall_seconds = stall_seconds
 
     async def stream_response(self, send: Send) -> None:
@@ -83,6 +86,11 @@ class _Download(StreamingResponse):
             await super().stream_response(send_in_time)
         except TimeoutError:  # the server then closes the connection, so the client sees that the file is cut
             log.warning("A client read nothing for %g s, so its export was ended", self._stall_seconds)
+
+
+async def _written(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while chunk := await asyncio.wrap_future(WRITER_THREADS.submit(next, chunks, b"")):
+        yield chunk
 
 
 async def _export(request: Request, services: ServicesDep) -> AsyncIterator[Export]:
