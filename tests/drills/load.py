@@ -18,7 +18,7 @@ from tests.service import Service, until
 from truemap_client import Client
 
 CLIENTS = 40
-DRAIN_SECONDS = 5
+DRAIN_SECONDS = 1
 SHAPE = (50_000, 384)
 """77 MB of float32."""
 SMALL = {"vectors": np.random.default_rng(0).random((50, 8)).tolist(), "method": "pca"}
@@ -131,7 +131,7 @@ class Load:
         """SIGTERM while a job runs, and pages and exports run and wait."""
         service = self._service
         self._start_a_slow_check()
-        paths = [f"{self._job}/figures/distances.svg", "/v1/sets/large/vectors"] * CLIENTS
+        paths = [f"{self._job}/figures/layouts.svg?color=group", "/v1/sets/large/vectors"] * CLIENTS
         with ThreadPoolExecutor(len(paths)) as threads:
             answers = threads.map(self._fetch, paths)
             time.sleep(1)

@@ -25,9 +25,10 @@ from truemap.settings import Settings
 from truemap.storage.store import Cluster, Store
 from truemap.tasks.kinds import AnyMeshWork, AnyTask
 
+SECONDS_FOR_PROCESSES = 1.5
 SECONDS_FOR_LAST_ANSWERS = 2
 SECONDS_TO_EXIT = 4.5
-"""Both count from the end of `drain_seconds`."""
+"""All three count from the end of `drain_seconds`."""
 
 log = logging.getLogger(__name__)
 
@@ -68,12 +69,20 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests and jobs drain side by side, since requests wait for jobs."""
         services = self._services
-        deadline = threading.Timer(services.settings.drain_seconds + SECONDS_TO_EXIT, _exit_now)
+        drain_seconds = services.settings.drain_seconds
+        deadline = threading.Timer(drain_seconds + SECONDS_TO_EXIT, _exit_now)
         deadline.daemon = True
         deadline.start()
         services.views.close()
         services.exports.close()
-        await asyncio.gather(super().shutdown(sockets), asyncio.to_thread(services.runner.drain))
+        requests = asyncio.create_task(super().shutdown(sockets))
+        patience = asyncio.create_task(asyncio.sleep(drain_seconds + SECONDS_FOR_PROCESSES))
+        await asyncio.to_thread(services.runner.drain)
+        await asyncio.wait([requests, patience], return_when=asyncio.FIRST_COMPLETED)
+        # A request that waits for a process cannot be cancelled, but gets a 503 once that has ended.
+        await asyncio.to_thread(services.pools.close)
+        await asyncio.to_thread(services.readers.close)
+        await requests
 
 
 def _exit_now() -> None:
