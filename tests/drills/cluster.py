@@ -42,7 +42,7 @@ def drill(folder, servers, archive, alone, worker_timeout):
         job = apis[1].job(job_id, wait=290)
         assert (before["status"], job["status"]) == ("running", "succeeded"), job
         assert [line["attempt"] for line in said(survivor, "Job succeeded")] == [2]
-        assert all(api.children() == [] for api in apis), "an API replica should warm nothing"
+        assert all(len(api.children()) == 1 for api in apis), "an API replica should have only its reader"
         assert len(survivor.children()) == 2, "a mesh worker should have only its renderer and its encoder"
         rows = _rows(apis[1], "meshes")
         picture = _picture(apis[0], rows.ids[0])
