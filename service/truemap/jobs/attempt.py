@@ -62,7 +62,7 @@ class Attempt:
             with suppress(Unavailable, DiskFull):  # the work goes on, as the storage may be back by its end
                 self._is_current = self._record(stage)
             self._recorded_at = time.monotonic()
-            if self._overrun_watch:
+            if self._overrun_watch and not self.queues.is_closed:  # in a stop, no other job would start
                 self._overrun_watch.check(stage, self._fraction)
         if self.is_over:
             raise Cancelled

@@ -29,6 +29,7 @@ class Suspended(BaseException):
 class Queues:
     def __init__(self, database: Database, executor_id: str, served: Collection[Queue]) -> None:
         self.executor_id = executor_id
+        self.is_closed = False
         self._database = database
         self._url = database.engine.url.render_as_string()  # without its password, and only for show
         self._serializer = DBOSPortableJSONSerializer()
@@ -82,6 +83,7 @@ class Queues:
 
     def close(self, seconds: int) -> None:
         """Take no more work, and wait that long at most for what is running."""
+        self.is_closed = True
         DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=seconds)
 
     def add_job(self, connection: sa.Connection, queue: Queue, job_id: str) -> None:
