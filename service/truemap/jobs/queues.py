@@ -29,6 +29,7 @@ class Suspended(BaseException):
 class Queues:
     def __init__(self, database: Database, executor_id: str, served: Collection[Queue]) -> None:
         self.executor_id = executor_id
+        self.is_closed = False
         self._database = database
         self._url = database.engine.url.render_as_string()  # without its password, and only for show
         self._serializer = DBOSPortableJSONSerializer()
@@ -82,14 +83,20 @@ class Queues:
 
     def close(self, seconds: int) -> None:
         """Take no more work, and wait that long at most for what is running."""
+        self.is_closed = True
         DBOS.destroy(destroy_registry=True, workflow_completion_timeout_sec=seconds)
 
     def add_job(self, connection: sa.Connection, queue: Queue, job_id: str) -> None:
         self._client.enqueue_in_transaction(connection, _options("job", queue, job_id), job_id)
 
     def put_back(self, job_id: str, queue: Queue) -> None:
-        """For a job that an orderly stop interrupted. DBOS then counts its attempts afresh."""
+        """For a job that we interrupted ourselves. DBOS then counts its attempts afresh."""
         self._client.resume_workflow(job_id, queue_name=queue)
+
+    def put_back_chunk(self) -> None:
+        """The same, for the chunk that the calling thread was given."""
+        assert DBOS.workflow_id is not None
+        self._client.resume_workflow(DBOS.workflow_id, queue_name=CHUNKS)
 
     def add_chunks(self, chunks_json: Sequence[str]) -> list[str]:
         """Returns their ids."""
