@@ -7,10 +7,11 @@ import signal
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle, send_handle
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, TypeVar
@@ -73,11 +74,14 @@ class Pool:
         """Run work that reports no progress. It must pickle, as a `partial` of a module's function does."""
         return self.watch(on_tick, partial(_without_progress, work))
 
-    def watch(self, progress: Progress, work: Callable[[Progress], T]) -> T:
-        """`progress` hears the work's latest report at every tick, and stops the work by raising."""
+    def watch(self, progress: Progress, work: Callable[..., T], descriptors: Sequence[int] = ()) -> T:
+        """`progress` hears the work's latest report at every tick, and stops the work by raising.
+
+        The work is called with a `Progress`, and then with its own descriptor of each of these open files.
+        """
         process = self._take(progress)
         try:
-            return process.call(progress, work)
+            return process.call(progress, work, descriptors)
         finally:
             is_lost = process.is_lost()
             self._idle.put(process)
@@ -115,12 +119,14 @@ class _Process:
         self._closed = False
         self._lock = threading.Lock()
 
-    def call(self, progress: Progress, work: Callable[[Progress], T]) -> T:
+    def call(self, progress: Progress, work: Callable[..., T], descriptors: Sequence[int] = ()) -> T:
         pipe = self._connect()
         self._cancelled.value = 0
         latest = (STARTING, 0.0)
         try:
-            pipe.send(work)
+            pipe.send((work, len(descriptors)))
+            for descriptor in descriptors:
+                send_handle(pipe, descriptor, self._child.pid)
             while True:
                 if pipe.poll(TICK_SECONDS):
                     kind, value = pipe.recv()
@@ -223,19 +229,22 @@ def _serve(pipe: Connection, cancelled: Any, retiring: Any, threads: int, nicene
 
     while True:
         try:
-            work = pipe.recv()
+            work, n_descriptors = pipe.recv()
+            descriptors = [recv_handle(pipe) for _ in range(n_descriptors)]
         except EOFError:
             return
         last_sent = time.monotonic()
         try:
             with naming_the_extra():
-                pipe.send(("result", work(progress)))
+                pipe.send(("result", work(progress, *descriptors)))
         except (TruemapError, Cancelled) as error:
             pipe.send(("error", error))
         except Exception as error:  # sent as text, since unpickling it could import a heavy library
             failure = TruemapError.unexpected(error)
             failure.add_note(traceback.format_exc())  # for the parent's log
             pipe.send(("error", failure))
+        for descriptor in descriptors:
+            os.close(descriptor)
 
 
 def _exit_with_parent() -> None:

@@ -4,19 +4,22 @@ import mmap
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
-from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any, NamedTuple
 
+import psutil
 import pyarrow as pa
 
 from truemap.contract.errors import InvalidInput, TooLarge, TruemapError
 from truemap.contract.limits import LIMITS
+from truemap.contract.progress import Progress
 from truemap.jobs.process import Crashed, Pool
 from truemap.tables.raw import NamedFile
 
@@ -35,7 +38,7 @@ class SentFile(NamedTuple):
 
 
 class Readers:
-    """Files and arrays pass by path and by shared memory, which is many times quicker than a pipe."""
+    """Files and arrays pass as descriptors of shared memory, which is many times quicker than a pipe."""
 
     def __init__(self, threads: int, memory_bytes: float) -> None:
         self._pool = Pool(N_READERS, threads)
@@ -53,11 +56,12 @@ class Readers:
 
     def read(self, read: Callable[..., Any], files: Mapping[str, SentFile], *args: Any) -> Any:
         """Call `read` in a reader with `args`, and with each file as a keyword argument."""
-        paths = {part: (sent.name, _path_of(sent.file)) for part, sent in files.items()}
+        names = {part: sent.name for part, sent in files.items()}
         with memory_file() as arrays:
-            work = partial(_read, partial(read, *args), paths, _path_of(arrays), self._memory_bytes)
+            work = partial(_read, partial(read, *args), names, self._memory_bytes)
+            descriptors = [_descriptor_of(file) for file in (arrays, *(sent.file for sent in files.values()))]
             try:
-                head, spans = self._pool.call(work, on_tick=_deadline())
+                head, spans = self._pool.watch(_deadline(), work, descriptors)
             except Crashed as error:
                 raise TooLarge(f"The file is too large once unpacked, or damaged. {error}") from None
             shared = memoryview(mmap.mmap(arrays.fileno(), 0, access=mmap.ACCESS_COPY))
@@ -65,14 +69,14 @@ class Readers:
 
 
 def memory_file() -> IO[bytes]:
-    return os.fdopen(os.memfd_create("truemap"), "w+b")
+    """It has no name, and so cannot be left behind. Only Linux can keep it off the disk."""
+    return os.fdopen(os.memfd_create("truemap"), "w+b") if sys.platform == "linux" else TemporaryFile()
 
 
-def _path_of(file: IO[bytes]) -> str:
-    """By which another process can open a file that has no name, and so cannot be left behind."""
-    descriptor = file.fileno()
+def _descriptor_of(file: IO[bytes]) -> int:
+    descriptor = file.fileno()  # this moves a small upload from memory into a file
     file.flush()
-    return f"/proc/{os.getpid()}/fd/{descriptor}"
+    return descriptor
 
 
 def _deadline() -> Callable[[str, float], None]:
@@ -93,15 +97,23 @@ def _prepare() -> None:
 
 
 def _read(
-    read: Callable[..., Any], paths: Mapping[str, tuple[str, str]], arrays_path: str, memory_bytes: int
+    read: Callable[..., Any],
+    names: Mapping[str, str],
+    memory_bytes: int,
+    _: Progress,
+    output: int,
+    *inputs: int,
 ) -> tuple[bytes, list[slice]]:
-    """In a reader. Returns the result's pickle, and where each of its arrays is in `arrays_path`."""
-    files = {part: NamedFile(name, pa.memory_map(path).read_buffer()) for part, (name, path) in paths.items()}
+    """In a reader. Returns the result's pickle, and where each of its arrays is in `output`."""
+    files = {
+        part: NamedFile(name, pa.memory_map(f"/dev/fd/{descriptor}").read_buffer())
+        for (part, name), descriptor in zip(names.items(), inputs, strict=True)
+    }
     buffers: list[pickle.PickleBuffer] = []
     with _memory_watch(memory_bytes):
         head = pickle.dumps(read(**files), protocol=5, buffer_callback=buffers.append)
     spans = []
-    with Path(arrays_path).open("wb") as arrays:
+    with os.fdopen(output, "wb", closefd=False) as arrays:
         for buffer in buffers:
             start = arrays.tell()
             spans.append(slice(start, start + arrays.write(buffer.raw())))
@@ -120,8 +132,8 @@ def _memory_watch(memory_bytes: int) -> Iterator[None]:
 
     def watch() -> None:
         while not is_done.wait(WATCH_SECONDS):
-            resident, shared = map(int, Path("/proc/self/statm").read_text().split()[1:3])
-            if (resident - shared) * mmap.PAGESIZE > memory_bytes:
+            used = psutil.Process().memory_info()
+            if used.rss - getattr(used, "shared", 0) > memory_bytes:  # macOS does not tell what is shared
                 os.kill(os.getpid(), signal.SIGKILL)
         time.sleep(RELEASE_SECONDS)  # until the result has been handed over
         pa.default_memory_pool().release_unused()
