@@ -30,6 +30,8 @@ SLOW = [
     "interfaces",
     "meshes",
     "mesh_pipeline",
+    "comparisons",
+    "first_start",
     "catalogue",
     "scale",
     "duplicates",

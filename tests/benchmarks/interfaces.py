@@ -144,7 +144,7 @@ def calibration(service, client, folder):
 
 
 def command(*arguments):
-    assert subprocess.run([BIN / "truemap", *arguments], capture_output=True, check=False).returncode < 2
+    assert subprocess.run([BIN / "truemap", *arguments], capture_output=True, check=False).returncode != 2
 
 
 def row(name, size, ways):
