@@ -60,7 +60,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -186,7 +186,7 @@ paths:
                 ids_from:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The set that these rows are a copy of. If they come without ids, they take its ids
@@ -207,10 +207,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -220,6 +222,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -229,6 +232,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -240,6 +244,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -252,18 +257,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -276,6 +284,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -284,6 +293,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
     get:
       tags:
       - Sets
@@ -297,7 +307,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -327,7 +337,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -359,7 +369,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -418,10 +428,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -431,6 +443,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -440,6 +453,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -451,6 +465,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -463,18 +478,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -487,6 +505,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -495,6 +514,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
     get:
       tags:
       - Sets
@@ -511,7 +531,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -581,7 +601,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -627,7 +647,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -714,6 +734,16 @@ paths:
           default: true
           title: Encode
         description: False stores the files and runs no encoder. Such a set has no vectors, and can only be checked.
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -784,16 +814,19 @@ paths:
                     format: binary
                   description: OFF, OBJ, STL, PLY, glTF, GLB, Draco, 3MF or COLLADA files, the files that a glTF
                     or OBJ file names, or zip or tar archives of them.
+                  example: []
                 names:
                   type: array
                   items:
                     type: string
                   description: One for each file, in place of its filename, which HTTP libraries may alter.
+                  example: []
                 labels:
                   type: array
                   items:
                     type: string
                   description: One label for each file, or one for all. The default is the file's folder.
+                  example: []
   /v1/sets/{name}/failed:
     delete:
       tags:
@@ -808,7 +841,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -839,7 +872,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -879,7 +912,7 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
@@ -939,6 +972,16 @@ paths:
       description: Draw one layout and score it.
       operationId: create_projection
       parameters:
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -1006,10 +1049,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -1019,6 +1064,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -1028,6 +1074,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -1039,6 +1086,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -1051,18 +1099,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -1075,6 +1126,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -1083,6 +1135,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
   /v1/reports:
     post:
       tags:
@@ -1091,6 +1144,16 @@ paths:
       description: Draw several layouts, score them and any made elsewhere, and measure their seed drift.
       operationId: create_report
       parameters:
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -1202,7 +1265,7 @@ paths:
                 set:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The name of a stored set.
@@ -1329,10 +1392,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -1342,6 +1407,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -1351,6 +1417,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -1362,6 +1429,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -1374,18 +1442,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -1398,6 +1469,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -1406,6 +1478,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
   /v1/jobs/{job_id}/projections/{name}:
     get:
       tags:
@@ -1576,6 +1649,16 @@ paths:
           description: For `layouts`. By default `class` if there are labels, and else the real `group`.
           title: Color
         description: For `layouts`. By default `class` if there are labels, and else the real `group`.
+      - name: layout
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: For `layouts`. It draws only the layout of this name, as a slide.
+          title: Layout
+        description: For `layouts`. It draws only the layout of this name, as a slide.
       responses:
         '200':
           description: The file.
@@ -1675,6 +1758,16 @@ paths:
           description: The layout's name.
           title: Name
         description: The layout's name.
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -1788,7 +1881,7 @@ paths:
                 set:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The name of a stored set.
@@ -1816,10 +1909,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -1829,6 +1924,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -1838,6 +1934,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -1849,6 +1946,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -1861,18 +1959,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -1885,6 +1986,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -1893,6 +1995,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
   /v1/checks:
     post:
       tags:
@@ -1901,6 +2004,16 @@ paths:
       description: Find a batch's duplicates and leaks, audit a copy of it, and judge it by rules.
       operationId: create_check
       parameters:
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -2013,7 +2126,7 @@ paths:
                 set:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The name of a stored set.
@@ -2047,7 +2160,7 @@ paths:
                 against:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: A catalogue set. Rows that match one of its rows are leaks.
@@ -2221,10 +2334,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -2234,6 +2349,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -2243,6 +2359,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -2254,6 +2371,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -2266,18 +2384,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -2290,6 +2411,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -2298,6 +2420,7 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
   /v1/jobs/{job_id}/pairs/{name}.csv:
     get:
       tags:
@@ -2468,10 +2591,20 @@ paths:
         schema:
           type: string
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           description: 'The set''s name: letters, digits, spaces and `_.-`.'
           title: Name
         description: 'The set''s name: letters, digits, spaces and `_.-`.'
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -2564,6 +2697,7 @@ paths:
                   type: string
                   format: binary
                   description: A table with the columns a, b and duplicate.
+                  example: ''
   /v1/comparisons:
     post:
       tags:
@@ -2572,6 +2706,16 @@ paths:
       description: Compare the same rows under two models, or different rows under one, and judge that by rules.
       operationId: create_comparison
       parameters:
+      - name: job_name
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The job's name. The default is its files' or sets'.
+          title: Job Name
+        description: The job's name. The default is its files' or sets'.
       - name: idempotency-key
         in: header
         required: false
@@ -2683,7 +2827,7 @@ paths:
                 set:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The name of a stored set.
@@ -2740,7 +2884,7 @@ paths:
                 other:
                   anyOf:
                   - maxLength: 128
-                    pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+                    pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
                     type: string
                   - type: 'null'
                   description: The stored set with the new or later vectors. A form may send them as `other_file`
@@ -2759,10 +2903,12 @@ paths:
                   type: string
                   format: binary
                   description: 'A table or an array: CSV, Parquet, Arrow, JSON, Excel, NumPy and more.'
+                  example: ''
                 metadata:
                   type: string
                   format: binary
                   description: Ids and labels, as in the metadata of TensorBoard's Projector.
+                  example: ''
                 id_column:
                   anyOf:
                   - type: string
@@ -2772,6 +2918,7 @@ paths:
                   description: The column of ids, or false if there is none. The default is `id`, a saved index
                     or a key column.
                   title: Id Column
+                  example: ''
                 label_column:
                   anyOf:
                   - type: string
@@ -2781,6 +2928,7 @@ paths:
                   description: The column of labels, or false if there is none. The default is one named `label`
                     or `class`.
                   title: Label Column
+                  example: ''
                 vector_columns:
                   anyOf:
                   - type: string
@@ -2792,6 +2940,7 @@ paths:
                   description: One column of lists, or a column for each dimension. `first:last` stands for a run
                     of columns.
                   title: Vector Columns
+                  example: ''
                 keep_columns:
                   anyOf:
                   - const: false
@@ -2804,18 +2953,21 @@ paths:
                   description: The other columns to store with the rows, or false for none. The default is all that
                     fit.
                   title: Keep Columns
+                  example: ''
                 sheet:
                   anyOf:
                   - type: string
                   - type: 'null'
                   description: The sheet of a workbook that has several with numbers.
                   title: Sheet
+                  example: ''
                 header:
                   anyOf:
                   - type: boolean
                   - type: 'null'
                   description: Whether a row names the columns, for a file that leaves this unclear.
                   title: Header
+                  example: ''
                 delimiter:
                   anyOf:
                   - enum:
@@ -2828,6 +2980,7 @@ paths:
                   - type: 'null'
                   description: What separates the cells, for a file that leaves this unclear.
                   title: Delimiter
+                  example: ''
                 encoding:
                   anyOf:
                   - maxLength: 32
@@ -2836,13 +2989,16 @@ paths:
                   - type: 'null'
                   description: The encoding of text that is neither Unicode nor cp1252, such as `shift_jis`.
                   title: Encoding
+                  example: ''
                 other_file:
                   type: string
                   format: binary
                   description: The new or later vectors, read as `file` is.
+                  example: ''
                 other_vector_columns:
                   type: string
                   description: 'The column of the other vectors: in `other_file`, or else in `file` itself.'
+                  example: ''
   /v1/jobs:
     get:
       tags:
@@ -4973,6 +5129,12 @@ components:
           - placement
           title: Kind
           description: What it computes.
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+          description: The files or sets that it works on, such as `new.csv against catalog`.
         status:
           type: string
           enum:
@@ -4982,7 +5144,17 @@ components:
           - failed
           - cancelled
           title: Status
-          description: Where it stands.
+          description: Where it stands. A check that finds faults has still `succeeded`.
+        verdict:
+          anyOf:
+          - type: string
+            enum:
+            - pass
+            - fail
+            - inconclusive
+          - type: 'null'
+          title: Verdict
+          description: That of a check or a comparison that has succeeded.
         progress:
           $ref: '#/components/schemas/JobProgress'
           description: How far it has come.
@@ -5909,7 +6081,7 @@ components:
         set:
           anyOf:
           - maxLength: 128
-            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
             type: string
           - type: 'null'
           description: The name of a stored set.
@@ -7427,7 +7599,7 @@ components:
         set:
           anyOf:
           - maxLength: 128
-            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
             type: string
           - type: 'null'
           description: The name of a stored set.
@@ -7872,7 +8044,7 @@ components:
         set:
           description: The set. It is joined by id, and measured under the first set's metric.
           maxLength: 128
-          pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+          pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
           title: Set
           type: string
       required:
@@ -8472,7 +8644,7 @@ components:
         set:
           anyOf:
           - maxLength: 128
-            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
             type: string
           - type: 'null'
           description: The name of a stored set.
@@ -8804,7 +8976,7 @@ components:
         set:
           anyOf:
           - maxLength: 128
-            pattern: ^[\p{L}\p{N}_][\p{L}\p{N}_. -]*$
+            pattern: ^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$
             type: string
           - type: 'null'
           description: The name of a stored set.

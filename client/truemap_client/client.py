@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
+from urllib.parse import quote
 
 import numpy as np
 
@@ -103,6 +104,7 @@ class Client(SetsClient):
             raise TruemapError("A check audits one thing. Give a projection or a copy, not both.")
         self._refuse_ambiguous(source, folders_too=True)
         self._refuse_ambiguous(copy)
+        path = _named("/v1/checks", source, "against", against)
         may_be_new = options.get("create_against", False)
         catalogue = self.stored_catalogue(against, may_be_new)
         is_staged = against is not None and catalogue is None
@@ -131,7 +133,7 @@ class Client(SetsClient):
             if copy is not None:
                 entry = {"name": "copy", "set": staging.copy(copy, ids)}
             fields = {"against": catalogue, "ids": ids, "labels": texts(labels), "projection": entry}
-            result = self._run("/v1/checks", cast(Source, source), fields | options)
+            result = self._run(path, cast(Source, source), fields | options)
         return replace(parsed(Check, self._with_excerpts(result)), files=files, notes=result["notes"] + notes)
 
     def compare(
@@ -154,7 +156,7 @@ class Client(SetsClient):
             }
             if set_named(source):  # then they were for the other alone
                 options = {name: value for name, value in options.items() if name not in uploads.FILE_OPTIONS}
-            result = self._run("/v1/comparisons", source, fields | options)
+            result = self._run(_named("/v1/comparisons", source, "and", other), source, fields | options)
         for side, given in (("set", source), ("other", other)):  # and not the name of a temporary set
             result[side]["name"] = os.fspath(given) if isinstance(given, str | os.PathLike) else None
         return parsed(Comparison, self._with_excerpts(result))
@@ -205,13 +207,22 @@ class Client(SetsClient):
                     result = self._connection.run_job(path, watch, content=body)
         return replace(parsed(PairCalibration, result), set=set_named(source))
 
-    def figure(self, job: str, name: str, file_format: str = "png", *, color: str | None = None) -> bytes:
+    def figure(
+        self,
+        job: str,
+        name: str,
+        file_format: str = "png",
+        *,
+        color: str | None = None,
+        layout: str | None = None,
+    ) -> bytes:
         """One of a report's figures: layouts, scores, focus, drift, distances or stress.
 
-        `color` is "class" or "group", for the layouts.
+        `color` is "class" or "group", for the layouts. `layout` names one to draw alone, as a slide.
         """
         path = api_path("jobs", job, "figures", f"{name}.{file_format}")
-        return self._connection.request("GET", path, params=uploads.given({"color": color})).content
+        params = uploads.given({"color": color, "layout": layout})
+        return self._connection.request("GET", path, params=params).content
 
     def page(self, job: str, *, show: str | Sequence[str] = ()) -> bytes:
         """A report, check or comparison as one HTML file, which opens offline. Other columns need `show`."""
@@ -301,6 +312,16 @@ class Client(SetsClient):
         for layout in filter(None, [*result.get("projections", []), result.get("projection")]):
             layout["job"] = result["job"]
         return result
+
+
+def _named(path: str, source: object, word: str, other: object) -> str:
+    """The service would name the job after the temporary sets that files are stored in."""
+    names = [
+        Path(each).absolute().name.removeprefix(uploads.SET_MARK) if isinstance(each, str | Path) else "rows"
+        for each in (source, other)
+        if each is not None
+    ]
+    return f"{path}?job_name={quote(os.fsencode(f' {word} '.join(names)))}"
 
 
 def _entry(projection: str | Mapping[str, Any] | None) -> Mapping[str, Any] | None:

@@ -128,6 +128,8 @@ class Job:
     error: dict[str, Any] | None
     result: dict[str, Any] | None = field(repr=False)
     created_at: str = ""
+    name: str | None = None
+    verdict: str | None = None
 
     @property
     def active(self) -> bool:

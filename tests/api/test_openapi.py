@@ -34,9 +34,14 @@ def test_every_schema_has_descriptions_and_an_example_that_fits(name):
     schema = SCHEMAS[name]
     assert schema["description"]
     assert [field for field, each in schema["properties"].items() if not each.get("description")] == []
-    # Python's `re` lacks the Unicode classes that patterns use.
-    document = json.loads(json.dumps(DOCUMENT).replace('"pattern":', '"x-pattern":'))
-    jsonschema.validate(schema["examples"][0], {**document, "$ref": f"#/components/schemas/{name}"})
+    jsonschema.validate(schema["examples"][0], {**DOCUMENT, "$ref": f"#/components/schemas/{name}"})
+
+
+def test_the_published_pattern_for_names_agrees_with_the_services_on_ascii():
+    published = DOCUMENT["paths"]["/v1/sets/{name}"]["get"]["parameters"][0]["schema"]["pattern"]
+    for character in map(chr, range(128)):
+        assert bool(re.fullmatch(published, character)) == (character.isalnum() or character == "_")
+        assert bool(re.fullmatch(published, f"é{character}")) == (character.isalnum() or character in "_. -")
 
 
 if __name__ == "__main__":

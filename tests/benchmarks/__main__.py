@@ -28,6 +28,7 @@ SLOW = [
     "local",
     "default_report_large",
     "interfaces",
+    "selection",
     "meshes",
     "mesh_pipeline",
     "catalogue",

@@ -13,10 +13,13 @@ from tests.benchmarks import data
 from tests.benchmarks.timing import best, seconds, warm_service
 from tests.cases import analyse, arrays_with, checked, npy
 from tests.service import BIN
+from truemap.contract.check_results import Excerpts
+from truemap.contract.jobs import Job
 from truemap.presentation.exports import export_layout
 from truemap.presentation.figures import report_figure
-from truemap.presentation.page import Plots, page
+from truemap.presentation.page import page
 from truemap.presentation.pictures import Pictures
+from truemap.presentation.plot_data import Plots
 from truemap.reports.lookup import look_up
 from truemap.reports.placement import place
 from truemap.space.prepared import prepare
@@ -93,9 +96,10 @@ def fetched(service, client, vectors):
     theirs = client.report(vectors, labels=labels, seeds=1)
     report, details = analyse(vectors, labels=labels, seeds=1)
     job = theirs.job
+    record = Job.model_construct(id=job, kind="report")
     features = {
         "Page": (
-            partial(page, job, None, Plots(report, details, details.overview), Pictures()),
+            partial(page, record, None, Plots(report, details, details.overview), Pictures(), Excerpts()),
             "report.html",
             partial(client.page, job),
         ),

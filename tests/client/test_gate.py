@@ -155,7 +155,7 @@ def test_dropped_rows_with_another_label_than_their_match_are_counted_and_shown(
     check = client.check(THINGS[[0, 1, 1, 1, 1]], against=name, min_similarity=0.98, **rows)
     assert check.label_conflicts == 2
     assert "a is 'dog', but known is 'cat'" in str(check) and "c is 'fox', but b is 'owl'" in str(check)
-    assert "<td>c<td>fox<td>b<td>owl" in client.page(check.job).decode()
+    assert "its match has another label" in client.page(check.job).decode()
 
 
 def test_a_name_that_is_both_a_folder_and_a_set_is_ambiguous(

@@ -48,8 +48,19 @@ def run(client: Client, options: argparse.Namespace) -> int:
 
 def _list(client: Client, options: argparse.Namespace) -> None:
     jobs = client.jobs()
-    rows = [[job.id, job.kind, job.status, job.created_at[:19].replace("T", " ")] for job in jobs]
-    show(jobs if options.json else table(["Job", "Kind", "Status", "Created (UTC)"], rows), options.json)
+    rows = [
+        [
+            job.id,
+            job.name or "",
+            job.kind,
+            job.status,
+            job.verdict or "",
+            job.created_at[:19].replace("T", " "),
+        ]
+        for job in jobs
+    ]
+    header = ["Job", "Name", "Kind", "Status", "Verdict", "Created (UTC)"]
+    show(jobs if options.json else table(header, rows), options.json)
 
 
 def _export(client: Client, options: argparse.Namespace) -> None:

@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--html", type=Path, metavar="FILE", help="save the report page, which opens offline")
     add_show_argument(parser)
     add("--figures", type=Path, metavar="DIR", help="save the figures here")
+    add("--slides", action="store_true", help="with --figures, also save each layout alone, as a slide")
     add("--color", choices=["class", "group"], help="of the layouts figure (default: class, given labels)")
     add_column_arguments(parser)
 
@@ -53,6 +54,8 @@ def has_only_files(options: argparse.Namespace) -> bool:
 
 
 def run(client: Client, options: argparse.Namespace) -> int:
+    if options.slides and not options.figures:
+        raise TruemapError("--slides needs --figures, which names the folder for them.")
     options.source = take_column(options, options.source)
     fields = {name: getattr(options, name) for name in ("metric", "k", "seeds", "focus")} | column_options(
         options
@@ -72,6 +75,9 @@ def run(client: Client, options: argparse.Namespace) -> int:
             (options.figures / f"{name}.png").write_bytes(
                 client.figure(report.job, name, color=options.color)
             )
+        for layout in report.projections if options.slides else ():
+            slide = client.figure(report.job, "layouts", color=options.color, layout=layout.name)
+            (options.figures / f"slide-{layout.name}.png").write_bytes(slide)
         say(f"The figures are in {options.figures}.")
     return 0
 

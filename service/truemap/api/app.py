@@ -4,20 +4,23 @@ from collections.abc import Collection
 from importlib.metadata import metadata
 
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 
 from truemap.api import checks, comparisons, jobs, meshes, openapi, operations, pages, points, reports, sets
 from truemap.api.browsers import SameSiteOnly
 from truemap.api.errors import handle_errors
-from truemap.api.keys import KeysOnly, declare
+from truemap.api.keys import SWAGGER_FILES, KeysOnly, declare
 
 
 def create_app(allowed_hosts: Collection[str] = (), keys: Collection[str] = ()) -> FastAPI:
     package = metadata("truemap")
-    app = FastAPI(
+    app = FastAPIOffline(
         title="truemap",
         summary=package["Summary"],
         version=package["Version"],
         redoc_url=None,
+        static_url=SWAGGER_FILES,
+        swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
     for module in (sets, meshes, reports, points, checks, comparisons, jobs, pages, operations):

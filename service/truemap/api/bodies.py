@@ -10,6 +10,7 @@ import io
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import IO, Annotated, Any, TypeVar
 
 import pyarrow as pa
@@ -26,6 +27,7 @@ from truemap.contract.jobs import Idempotency
 from truemap.contract.limits import LIMITS
 from truemap.contract.sets import SET_FIELDS, ColumnsRead, FileOptions, Rows, Source
 from truemap.jobs.readers import Readers, SentFile, memory_file
+from truemap.jobs.task import Task
 from truemap.tables.bodies import other_columns_in, read_body
 from truemap.tables.raw import NamedFile
 from truemap.tables.reading import read_vector_file
@@ -48,6 +50,8 @@ TEXT_FIELDS = (
 )
 FILE_PARTS = ("file", "metadata")
 FileReader = Callable[..., dict[str, Any]]
+JOB_NAME = "job_name"
+MAX_NAME_LENGTH = 300
 MAX_JSON_BYTES_HERE = 2**21
 """The parser holds the GIL, for about 10 ms at this size."""
 
@@ -77,14 +81,26 @@ class RequestBody:
             return schema.validate_python(self._file_fields(given, read_vector_file))
 
     def given(self, passing_over: Iterable[str] = ()) -> dict[str, Any]:
-        """The query parameters and the form's parts."""
+        """The query parameters and the form's parts. A browser sends a field that is left blank as empty."""
         given: dict[str, Any] = {}
-        for name, value in [*self.request.query_params.multi_items(), *self.form.multi_items()]:
+        query = [(name, value) for name, value in self.request.query_params.multi_items() if name != JOB_NAME]
+        parts = [(name, value) for name, value in self.form.multi_items() if value != ""]
+        for name, value in [*query, *parts]:
             if name in given:
                 raise InvalidInput(f"{quoted(name)} is given twice. Give several values as one JSON list.")
             if name not in passing_over:
                 given[name] = _field(name, value)
         return given
+
+    def job_name(self, task: Task) -> str | None:
+        """Files are named without their folders, since a page that bears the name may be passed on."""
+        file_names = {
+            part: PureWindowsPath(file.filename).name
+            for part, file in self.form.items()
+            if isinstance(file, UploadFile) and file.filename
+        }
+        name = self.request.query_params.get(JOB_NAME) or task.job_name(file_names)
+        return name and "".join(filter(str.isprintable, name))[:MAX_NAME_LENGTH]
 
     def idempotency(self) -> Idempotency | None:
         if self.idempotency_key is None:

@@ -15,6 +15,7 @@ from truemap.contract.errors import Problem
 
 OPEN = ("/", "/healthz", "/readyz")
 """The root page holds no data, and asks for the key."""
+SWAGGER_FILES = "/docs/static"
 REFERENCE = ("/docs", "/openapi.json")
 """A browser cannot add a bearer token to these, so it may ask for the key as a password instead."""
 NO_KEY = (
@@ -34,7 +35,7 @@ class KeysOnly:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self._app
         if scope["path"] not in OPEN:
-            in_browser = scope["path"] in REFERENCE
+            in_browser = scope["path"] in REFERENCE or scope["path"].startswith(f"{SWAGGER_FILES}/")
             key = _key_in(Headers(scope=scope).get("authorization", ""), in_browser)
             if not self._admits(key):
                 challenge = {"WWW-Authenticate": f'{"Basic" if in_browser else "Bearer"} realm="truemap"'}

@@ -111,7 +111,9 @@ def _files_in(form: FormData) -> list[SentFile]:
         raise InvalidInput(
             "Send the meshes as multipart parts named 'files'. With curl: -F files=@chair.off."
         )
-    names = _texts(form, "names") or [file.filename or "unnamed" for file in files]
+    names = _texts(form, "names")
+    if not any(names):
+        names = [file.filename or "unnamed" for file in files]
     labels = _texts(form, "labels") or [""]
     if len(labels) == 1:
         labels *= len(files)

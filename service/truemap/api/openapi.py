@@ -7,10 +7,12 @@ from pydantic import TypeAdapter
 
 from truemap.api.errors import MEDIA_TYPE
 from truemap.contract.errors import Problem
-from truemap.contract.sets import FileOptions
+from truemap.contract.sets import NAME_PATTERN, FileOptions
 
 REFERENCE = "#/components/schemas/{model}"
 FILE = {"type": "string", "format": "binary"}
+PORTABLE_NAME_PATTERN = r"^[^\x00-/:-@\[-^`{-\x7f][^\x00-\x1f!-,/:-@\[-^`{-\x7f]*$"
+"""`NAME_PATTERN` for ASCII, and anything beyond it. Swagger UI and many other tools lack Unicode classes."""
 VECTOR_FORM: dict[str, Any] = {
     "type": "object",
     "description": "Any other field of the JSON body can be a further part, or a query parameter.",
@@ -30,7 +32,7 @@ def body(schema: TypeAdapter[Any] | None, form: dict[str, Any] | None = VECTOR_F
     """The `openapi_extra` of a route that takes this JSON or this multipart form."""
     kinds = {
         "application/json": schema and schema.json_schema(ref_template=REFERENCE),
-        "multipart/form-data": form,
+        "multipart/form-data": form and _unfilled(form),
     }
     return {
         "requestBody": {
@@ -38,6 +40,15 @@ def body(schema: TypeAdapter[Any] | None, form: dict[str, Any] | None = VECTOR_F
             "content": {kind: {"schema": each} for kind, each in kinds.items() if each},
         }
     }
+
+
+def _unfilled(form: dict[str, Any]) -> dict[str, Any]:
+    """Without an example, Swagger UI fills each part with one such as "string", and sends that."""
+    parts = {
+        name: part | {"example": [] if part.get("type") == "array" else ""}
+        for name, part in form["properties"].items()
+    }
+    return form | {"properties": parts}
 
 
 def files(*media_types: str) -> dict[int | str, dict[str, Any]]:
@@ -60,3 +71,12 @@ def complete(app: FastAPI) -> None:
             schemas.update(content["schema"].pop("$defs", {}))
     del schemas["HTTPValidationError"], schemas["ValidationError"]
     document["components"]["schemas"] = dict(sorted(schemas.items()))
+    _use_portable_patterns(document)
+
+
+def _use_portable_patterns(node: Any) -> None:
+    if isinstance(node, dict) and node.get("pattern") == NAME_PATTERN:
+        node["pattern"] = PORTABLE_NAME_PATTERN
+    if isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            _use_portable_patterns(child)

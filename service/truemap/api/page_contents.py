@@ -12,6 +12,7 @@ from truemap.contract.errors import NotFound, TruemapError
 from truemap.contract.shapes import Relation
 from truemap.jobs.pools import ProcessPools
 from truemap.jobs.process import by_name
+from truemap.presentation.check_lists import near_misses
 from truemap.presentation.pictures import Pictures
 from truemap.storage.blobs import Blobs
 from truemap.storage.jobs import ARRAYS, RESULT
@@ -37,15 +38,16 @@ class Shown(NamedTuple):
 
 
 def job_page(store: Store, pools: ProcessPools, job_id: str, show: list[str] | None) -> bytes:
-    kind = finished(store, job_id, "projection", "report", "check", "comparison").kind
-    if kind == "comparison":
+    job = finished(store, job_id, "projection", "report", "check", "comparison")
+    if job.kind == "comparison":
         comparison = Comparison.model_validate_json(store.jobs.output(job_id, RESULT))
         excerpts = excerpts_output(store, job_id).only(shown_columns(store, job_id, show))
         return pools.presenter.call(
-            by_name("truemap.presentation.page:comparison_page", job_id, comparison, excerpts)
+            by_name("truemap.presentation.page:comparison_page", job, comparison, excerpts)
         )
-    is_check = kind == "check"
+    is_check = job.kind == "check"
     rows = Snapshot.model_validate_json(store.jobs.output(job_id, ROWS))
+    job = job.model_copy(update={"name": job.name or rows.name})  # an earlier version's job has none
     check = Check.model_validate_json(store.jobs.output(job_id, RESULT)) if is_check else None
     stored = None
     if not check or check.projection:
@@ -55,7 +57,7 @@ def job_page(store: Store, pools: ProcessPools, job_id: str, show: list[str] | N
     columns = shown_columns(store, job_id, show)
     excerpts = excerpts_output(store, job_id).only(columns) if check and columns else Excerpts()
     return pools.presenter.call(
-        partial(views.page, store.blobs, job_id, rows, check, stored, pictures, columns, excerpts)
+        partial(views.page, store.blobs, job, rows, check, stored, pictures, columns, excerpts)
     )
 
 
@@ -74,9 +76,8 @@ def _pictures(
         matched = _matched_sources(store, survivors, [pair.b for pair in shown if pair.in_catalogue])
         differences = _differences(store.blobs, pools, shown, sources, matched, check.tolerance or 0)
         named = [pair.a for pair in shown] + [pair.b for pair in shown if not pair.in_catalogue]
-        if not check.tolerance:
-            named += [row_id for group in check.duplicates.groups for row_id in group.ids]
-        named += check.undecided[:PAIRS_SHOWN] + (list(sources) if check.projection else [])
+        named += [row_id for group in check.duplicates.groups[:PAIRS_SHOWN] for row_id in group.ids]
+        named += list(sources) if check.projection else []
         sources = {row_id: sources[row_id] for row_id in named if row_id in sources}
     sources = dict(islice(sources.items(), MAX_THUMBNAILS))
     return Pictures(
@@ -97,21 +98,14 @@ def _meshes_in(table: Table) -> dict[str, str]:
 
 
 def _pairs_shown(check: Check) -> list[Shown]:
-    assert check.duplicates is not None
-    if check.tolerance:
-        lists = [
-            [Shown(row.id, row.matched, True, row.relation) for row in check.drop if row.reason == "leak"],
-            [
-                Shown(row.matched, row.id, False, row.relation)
-                for row in check.drop
-                if row.reason == "duplicate"
-            ],
-            [Shown(pair.a, pair.b, pair.in_catalogue, pair.relation) for pair in check.review],
-        ]
-        return [pair for pairs in lists for pair in pairs[:PAIRS_SHOWN]]
-    leaks = check.leaks.pairs[:PAIRS_SHOWN] + check.leaks.just_outside if check.leaks else []
-    near = check.duplicates.just_outside
-    return [Shown(pair.a, pair.b, True) for pair in leaks] + [Shown(pair.a, pair.b, False) for pair in near]
+    lists = [
+        [Shown(row.id, row.matched, True, row.relation) for row in check.drop if row.reason == "leak"],
+        [Shown(row.matched, row.id, False, row.relation) for row in check.drop if row.reason == "duplicate"],
+        [Shown(pair.a, pair.b, pair.in_catalogue, pair.relation) for pair in check.review],
+        [Shown(row_id, row_id, True) for row_id in check.undecided],
+        [Shown(pair.a, pair.b, side == "catalogue") for pair, side in near_misses(check)],
+    ]
+    return [pair for pairs in lists for pair in pairs[:PAIRS_SHOWN]]
 
 
 def _matched_sources(store: Store, survivors: Survivors, ids: list[str]) -> dict[str, str]:

@@ -103,11 +103,14 @@ def read_figure(
             description="For `layouts`. By default `class` if there are labels, and else the real `group`."
         ),
     ] = None,
+    layout: Annotated[
+        str | None, Query(description="For `layouts`. It draws only the layout of this name, as a slide.")
+    ] = None,
 ) -> Response:
     """Draw one of a report's figures."""
     store = services.store
     stored = views.StoredReport(report_output(store, job_id, RESULT), report_output(store, job_id, ARRAYS))
-    image = services.pools.presenter.call(partial(views.figure, name, stored, file_format, color))
+    image = services.pools.presenter.call(partial(views.figure, name, stored, file_format, color, layout))
     return Response(image, media_type=IMAGE_TYPES[file_format])
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import orjson
-from fastapi import Depends, Header, Request, Response
+from fastapi import Depends, Header, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from truemap.api.bodies import RequestBody
+from truemap.api.bodies import JOB_NAME, RequestBody
 from truemap.api.context import Services
 from truemap.contract.jobs import ACTIVE, Job, Kind
 from truemap.jobs.inputs import Inputs
@@ -17,7 +17,18 @@ from truemap.storage.jobs import RESULT
 
 DEFAULT_WAIT = 10.0
 MAX_WAIT = 3600.0
+
+
+def _declare_job_name(
+    _: Annotated[
+        str | None, Query(alias=JOB_NAME, description="The job's name. The default is its files' or sets'.")
+    ] = None,
+) -> None:
+    """For the OpenAPI document. `RequestBody` reads it."""
+
+
 JOB_ROUTE: dict[str, Any] = {
+    "dependencies": [Depends(_declare_job_name)],
     "status_code": 201,
     "response_model": Job,
     "response_description": "The job ended within the wait.",
@@ -48,7 +59,9 @@ def wait_in(prefer: str, default: float) -> float:
 async def start_job(
     services: Services, sent: RequestBody, prefer: str, kind: Kind, plan: Callable[[Inputs], Task]
 ) -> Response:
-    job_id = await run_in_threadpool(lambda: services.runner.submit(kind, plan, sent.idempotency()))
+    job_id = await run_in_threadpool(
+        lambda: services.runner.submit(kind, plan, sent.idempotency(), sent.job_name)
+    )
     job = await services.runner.wait(job_id, wait_in(prefer, DEFAULT_WAIT))
     response = await job_response(services, job)
     response.status_code = 202 if job.status in ACTIVE else 201

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 
 from pydantic import Field
 
-from truemap.contract.check_results import Calibration, Check, PairCalibration
+from truemap.contract.check_results import Calibration, Check, PairCalibration, Verdict
 from truemap.contract.comparison_results import Comparison
 from truemap.contract.errors import InvalidInput, Problem, quoted
 from truemap.contract.meshes import Embedding
@@ -62,8 +62,12 @@ class Job(Schema):
     """The job's id."""
     kind: Kind
     """What it computes."""
+    name: str | None = None
+    """The files or sets that it works on, such as `new.csv against catalog`."""
     status: Status
-    """Where it stands."""
+    """Where it stands. A check that finds faults has still `succeeded`."""
+    verdict: Verdict | None = None
+    """That of a check or a comparison that has succeeded."""
     progress: JobProgress
     """How far it has come."""
     created_at: datetime

@@ -100,7 +100,8 @@ class Executor:
         task = self._parsers.task.validate_json(job.task)
         finished = task.run(attempt)
         with attempt.publishing(), finished as publication:
-            self._jobs.succeed(job.id, publication.outputs, task.kept_blobs(), publication.write)
+            verdict = task.verdict_in(publication.outputs)
+            self._jobs.succeed(job.id, publication.outputs, task.kept_blobs(), publication.write, verdict)
 
     def _record_failure(self, grant: Grant, job: JobOrder, error: Exception, may_try_again: bool) -> Ending:
         if self._context.stopping.is_set():

@@ -71,7 +71,13 @@ class Runner:
         self._executor.wait_until_idle(SECONDS_TO_INTERRUPT)
         self._maintenance.leave()
 
-    def submit(self, kind: Kind, plan: Callable[[Inputs], Task], idempotency: Idempotency | None) -> str:
+    def submit(
+        self,
+        kind: Kind,
+        plan: Callable[[Inputs], Task],
+        idempotency: Idempotency | None,
+        name_of: Callable[[Task], str | None],
+    ) -> str:
         """Accept a job durably and return its id. `plan` checks the request and gathers its inputs."""
         if earlier := self._store.jobs.find(idempotency):
             return earlier
@@ -80,7 +86,7 @@ class Runner:
             task = plan(inputs)
             queue = queue_for(task.needs(), self._settings.memory_gb * 1e9)
             job_id = self._store.jobs.create(
-                JobOrder(inputs.job_id, kind, queue, task.model_dump_json()),
+                JobOrder(inputs.job_id, kind, queue, task.model_dump_json(), name_of(task)),
                 inputs.keys,
                 idempotency,
                 self._settings.queued_jobs,

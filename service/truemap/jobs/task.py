@@ -1,13 +1,14 @@
 """What a kind of job declares. The runner and the executor do the rest."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from truemap.contract.check_results import Verdict
 from truemap.contract.progress import Progress
 from truemap.contract.schema import Schema
 from truemap.jobs.attempt import Attempt
@@ -55,6 +56,13 @@ class Task(Schema):
     def kept_blobs(self) -> Sequence[str]:
         """The inputs that the finished job still needs, as for its page."""
         return []
+
+    def job_name(self, file_names: Mapping[str, str]) -> str | None:
+        """What the job works on. `file_names` has those of the request's files, by their parts."""
+        return file_names.get("file")
+
+    def verdict_in(self, outputs: Outputs) -> Verdict | None:
+        return None
 
 
 class ComputeTask(Task):

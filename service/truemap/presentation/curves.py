@@ -15,7 +15,9 @@ MEASURES = {
 
 def scores(report: Report, arrays: ReportArrays) -> Figure:
     """Trustworthiness and continuity against k."""
-    figure, grid = style.panels(2, 2, 4.0, 3.4, margin=1.1)
+    titles = [legends.title_of(projection) for projection in report.projections]
+    height = max(3.4, 0.2 * len(titles))
+    figure, grid = style.panels(2, 2, 4.0, height, margin=0.7 + 0.065 * max(map(len, titles)))
     grid[1].sharey(grid[0])
     for axes, (measure, question) in zip(grid, MEASURES.items(), strict=True):
         for index, projection in enumerate(report.projections):
@@ -30,9 +32,7 @@ def scores(report: Report, arrays: ReportArrays) -> Figure:
         axes.set_xlabel("neighbourhood size k")
         axes.grid(axis="y", color="#EEEEEE")
         style.heading(axes, measure.capitalize(), question)
-    figure.legend(
-        grid[0].lines, [legends.title_of(each) for each in report.projections], loc="outside right center"
-    )
+    figure.legend(grid[0].lines, titles, loc="outside right center")
     return figure
 
 

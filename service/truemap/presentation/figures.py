@@ -25,11 +25,17 @@ def report_figure(
     arrays: ReportArrays,
     file_format: FigureFormat,
     color: Coloring | None = None,
+    layout: str | None = None,
 ) -> bytes:
     if name not in report.figures:
         raise NotFound(
             f"This report has the figures {', '.join(report.figures)}. The focus figure needs 'focus', the "
             "drift figure needs labels and several seeds, and the stress figure needs a Sammon layout."
         )
-    draw = partial(scatters.layouts, color=color) if name == "layouts" else FIGURES[name]
+    if name != "layouts":
+        draw = FIGURES[name]
+    elif layout is None:
+        draw = partial(scatters.layouts, color=color)
+    else:
+        draw = partial(scatters.slide, name=layout, color=color)
     return style.image(lambda: draw(report, arrays), file_format)

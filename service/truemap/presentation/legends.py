@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from truemap.contract.arrays import Indices
-from truemap.contract.groups import Groups, name_of_rows
+from truemap.contract.groups import NAMING_SHARE, Groups, name_of_rows
 from truemap.contract.methods import methods
 from truemap.contract.report_results import Coloring, Projection
 from truemap.contract.scores import SCORES, Scores
@@ -17,7 +17,9 @@ from truemap.reports.arrays import ReportArrays
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers carry it past seven classes.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 MARKERS = ("o", "^", "s", "X", "D", "v")
-MAX_CLASSES = len(COLOURS) * len(MARKERS)
+N_LOOKS = len(COLOURS) * len(MARKERS)
+"""After this many classes, the colours and markers repeat."""
+MAX_CLASSES = 1000
 
 
 class Categories(NamedTuple):
@@ -26,6 +28,8 @@ class Categories(NamedTuple):
     names: list[str]
     codes: Indices
     """For each row, its place among the names, or -1."""
+    tags: list[str]
+    """The names, short enough to be written on a plot."""
 
 
 def colorings(arrays: ReportArrays) -> dict[Coloring, Categories]:
@@ -40,22 +44,26 @@ def colorings(arrays: ReportArrays) -> dict[Coloring, Categories]:
 
 def of_classes(labels: Sequence[str | None], classes: list[str]) -> Categories:
     code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
-    return Categories(classes, np.array([code_of.get(label, -1) for label in labels], np.int32))
+    return Categories(classes, np.array([code_of.get(label, -1) for label in labels], np.int32), classes)
 
 
 def _of_groups(group_of_row: Indices, labels: Sequence[str | None]) -> Categories:
     label_of_row = np.array(labels, object)
     names = []
+    tags = []
     for group in range(min(MAX_CLASSES, group_of_row.max() + 1)):
         members = label_of_row[group_of_row == group]
-        names.append(name_of_rows(f"group {group}", len(members), Counter(filter(None, members))))
-    return Categories(names, np.where(group_of_row < MAX_CLASSES, group_of_row, -1))
+        counts = Counter(filter(None, members))
+        mostly = [label for label, n_rows in counts.items() if n_rows >= NAMING_SHARE * len(members)]
+        names.append(name_of_rows(f"group {group}", len(members), counts))
+        tags.append(f"{group}: {mostly[0]}" if mostly else f"group {group}")
+    return Categories(names, np.where(group_of_row < MAX_CLASSES, group_of_row, -1), tags)
 
 
-def commonest(labels: Sequence[str | None]) -> list[str]:
-    """The classes that get a look of their own, by name."""
+def commonest(labels: Sequence[str | None], count: int = MAX_CLASSES) -> list[str]:
+    """The classes that are coloured, by name."""
     counts = Counter(sorted(label for label in labels if label is not None))
-    names = (name for name, _ in counts.most_common(MAX_CLASSES))
+    names = (name for name, _ in counts.most_common(count))
     return sorted(names, key=lambda name: name.zfill(20) if name.isdecimal() else name)
 
 
@@ -81,7 +89,7 @@ def options_of(projection: Projection) -> str:
 def caption_of(projection: Projection) -> str:
     """The options, and what the picture leaves out."""
     n_outside = len(projection.off_frame)
-    outside = f"{n_outside} far row{'s' * (n_outside > 1)} not shown" if n_outside else ""
+    outside = f"{counted(n_outside, 'far row')} not shown" if n_outside else ""
     return " · ".join(filter(None, [options_of(projection), outside]))
 
 
@@ -90,8 +98,15 @@ def _plain(value: object) -> str:
 
 
 def title_of(projection: Projection) -> str:
-    namesake = methods().get(projection.name)
-    return namesake.title if namesake else short(projection.name)
+    """Such as "t-SNE", or in a sweep "UMAP, n_neighbors 5, min_dist 0.1". It is never cut."""
+    method = methods().get(projection.method)
+    if method is None:
+        return printable(projection.name)
+    title = projection.name
+    for option in method.sweepable:
+        title = title.replace(f"-{option}-", f", {option} ")
+    stem, comma, options = title.partition(",")
+    return printable((method.title if stem == projection.method else stem) + comma + options)
 
 
 def groups_line(groups: Groups) -> str:
@@ -99,7 +114,7 @@ def groups_line(groups: Groups) -> str:
     counts = {"island": groups.drawn, "real group": groups.real}
     if groups.hidden:
         counts["hidden group"] = groups.hidden
-    return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+    return ", ".join(counted(count, noun) for noun, count in counts.items())
 
 
 def score_line(scores: Scores, *names: str) -> str:
@@ -113,10 +128,19 @@ def score_line(scores: Scores, *names: str) -> str:
     return " · ".join(parts)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def number(value: float | None) -> str:
     return "undefined" if value is None else f"{value:.3f}"
 
 
-def short(text: str, width: int = 28) -> str:
-    text = "".join(character if character.isprintable() else " " for character in text)
-    return text if len(text) <= width else f"{text[: width - 1]}…"
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def short(text: str, width: int) -> str:
+    """It loses its middle, since names that read alike mostly differ at one end."""
+    half = (width - 1) // 2
+    return printable(text if len(text) <= width else f"{text[:half]}…{text[-half:]}")

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,7 +17,9 @@ from truemap.presentation.legends import COLOURS, MARKERS, short
 GREY = "#C8C8C8"
 NOTE_COLOUR = "#555555"
 FALSE_GAP: dict[str, Any] = {"color": "#B3261E", "linewidth": 1.1, "linestyle": (0, (2, 1.2))}
-LEGEND_ROWS = 25
+MAX_LEGEND_ENTRIES = 20
+"""With more, the names are written on the clusters."""
+TITLE_CHARACTERS = 40
 LEGEND_CHARACTERS = 40
 SETTINGS: dict[Any, Any] = {
     "font.size": 9,
@@ -61,27 +64,30 @@ def mark(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index // len(COLOURS) % len(MARKERS)]}
 
 
+def has_legend(names: Sequence[str]) -> bool:
+    return 0 < len(names) <= MAX_LEGEND_ENTRIES
+
+
 def legend_width(names: Sequence[str]) -> float:
     """In inches."""
-    longest = min(LEGEND_CHARACTERS, max(map(len, names), default=0))
-    return (0.5 + 0.065 * longest) * math.ceil(len(names) / LEGEND_ROWS)
+    return 0.5 + 0.065 * min(LEGEND_CHARACTERS, max(map(len, names))) if has_legend(names) else 0.0
 
 
-def class_legend(figure: Figure, names: Sequence[str]) -> None:
-    if names:
-        handles = [Line2D([], [], linestyle="", markersize=6, **mark(index)) for index in range(len(names))]
-        figure.legend(
-            handles,
-            [short(name, LEGEND_CHARACTERS) for name in names],
-            loc="outside right center",
-            handletextpad=0.2,
-            ncols=math.ceil(len(names) / LEGEND_ROWS),
-        )
+def class_legend(figure: Figure, names: Sequence[str], size: float = 9) -> None:
+    handles = [Line2D([], [], linestyle="", markersize=6, **mark(index)) for index in range(len(names))]
+    texts = [short(name, LEGEND_CHARACTERS) for name in names]
+    figure.legend(handles, texts, loc="outside right center", handletextpad=0.2, fontsize=size)
 
 
-def heading(axes: Axes, title: str, note: str) -> None:
+def heading(axes: Axes, title: str, note: str, scale: float = 1.0) -> None:
     """A title, with a line of small print beneath it."""
-    axes.set_title(title, pad=16)
+    axes.set_title(textwrap.fill(title, TITLE_CHARACTERS), pad=16 * scale, size=11 * scale)
     axes.annotate(
-        note, (0, 1), (0, 4), xycoords="axes fraction", textcoords="offset points", size=8, color=NOTE_COLOUR
+        note,
+        (0, 1),
+        (0, 4 * scale),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        size=8 * scale,
+        color=NOTE_COLOUR,
     )

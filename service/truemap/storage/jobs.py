@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import orjson
 import sqlalchemy as sa
 
+from truemap.contract.check_results import Verdict
 from truemap.contract.errors import Conflict, Damaged, NotFound, Problem, QueueFull, quoted
 from truemap.contract.jobs import (
     ACTIVE,
@@ -45,6 +46,7 @@ class JobOrder(NamedTuple):
     kind: Kind
     queue: Queue
     task: str
+    name: str | None = None
 
 
 class Grant(NamedTuple):
@@ -169,6 +171,7 @@ class JobStore:
         outputs: Mapping[str, bytes],
         keep: Iterable[str] = (),
         write: Callable[[sa.Connection], list[str]] | None = None,
+        verdict: Verdict | None = None,
     ) -> None:
         """Publish a job's outputs and let go of its inputs, but for `keep`. A cancelled job stays so.
 
@@ -179,7 +182,7 @@ class JobStore:
             self._blobs.put(key, data)
         with self._database.writing() as connection:
             released = release(connection, job_id)
-            if _end(connection, job_id, "succeeded", fraction=1.0):
+            if _end(connection, job_id, "succeeded", fraction=1.0, verdict=verdict):
                 hold(connection, job_id, [*keys, *keep])
                 released += write(connection) if write else []
         self._collector.collect(released + keys)
@@ -298,7 +301,9 @@ def _job(row: Any, has_no_worker: bool) -> Job:
     return Job(
         id=row.id,
         kind=row.kind,
+        name=row.name,
         status=status,
+        verdict=row.verdict,
         progress=progress,
         created_at=row.created_at,
         ended_at=row.ended_at,

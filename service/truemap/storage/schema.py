@@ -62,6 +62,8 @@ jobs = sa.Table(
     sa.Column("fingerprint", sa.Text),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("ended_at", sa.Double),
+    sa.Column("name", sa.Text),
+    sa.Column("verdict", sa.Text),
 )
 
 # A blob lives while something holds it: a set, a job or another blob.

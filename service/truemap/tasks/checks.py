@@ -1,15 +1,17 @@
 """The job behind checks."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+import orjson
+
 from truemap.contract.arrays import Indices
 from truemap.contract.check_requests import HOW_TO_CHOOSE, LAYOUT_MEASURES, MESH_OPTIONS, CheckOptions
-from truemap.contract.check_results import Check, Excerpts
+from truemap.contract.check_results import Check, Excerpts, Verdict
 from truemap.contract.comparable import require_comparable
 from truemap.contract.errors import InvalidInput, NotFound, quoted
 from truemap.contract.progress import Progress, span
@@ -102,6 +104,13 @@ class CheckTask(ComputeTask):
 
     def kept_blobs(self) -> Sequence[str]:
         return self.source.segments
+
+    def job_name(self, file_names: Mapping[str, str]) -> str:
+        batch = self.source.name or file_names.get("file", "vectors")
+        return f"{batch} against {self.options.against}" if self.options.against else batch
+
+    def verdict_in(self, outputs: Outputs) -> Verdict:
+        return orjson.loads(outputs[RESULT])["verdict"]
 
     def run(self, attempt: Attempt) -> Finished:
         if not self.by_shape:

@@ -1,9 +1,12 @@
 """The job behind comparisons."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from truemap.contract.check_results import Excerpts
+import orjson
+
+from truemap.contract.check_results import Excerpts, Verdict
 from truemap.contract.comparable import require_comparable
 from truemap.contract.comparison_requests import ComparisonOptions
 from truemap.contract.comparison_results import Comparison
@@ -58,6 +61,14 @@ class ComparisonTask(ComputeTask):
             IDLE_BYTES + 2 * BLOCK_BYTES + stored + prepared, (self.source.n + self.other.n) / ROWS_PER_SECOND
         )
 
+    def job_name(self, file_names: Mapping[str, str]) -> str:
+        first = self.source.name or file_names.get("file", "vectors")
+        other = self.other.name or file_names.get("other_file")
+        return f"{first} and {other}" if other else first
+
+    def verdict_in(self, outputs: Outputs) -> Verdict:
+        return orjson.loads(outputs[RESULT])["verdict"]
+
     def compute(self, blobs: Blobs, job_id: str, progress: Progress) -> Outputs:
         from truemap.comparisons.comparison import compare
         from truemap.comparisons.pairing import Measured
@@ -83,6 +94,7 @@ class ComparisonTask(ComputeTask):
         named.update(
             row_id for region in (result.shift.regions if result.shift else []) for row_id in region.examples
         )
+        named.update(row_id for picture in result.layouts for row_id in picture.ids)
         first, other = (
             excerpts_of(side.pieces(blobs, with_other=True), named) for side in (self.source, self.other)
         )

@@ -1,6 +1,6 @@
 """The jobs that turn mesh files into rows of a set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import IO, Literal, NamedTuple
@@ -57,6 +57,9 @@ class MeshTask(Task):
     def needs(self) -> Needs:
         return MESH_NEEDS
 
+    def job_name(self, file_names: Mapping[str, str]) -> str:
+        return self.set
+
     def run(self, attempt: Attempt) -> Finished:
         files, failed = unpack(attempt, self.uploads, self.options.id_prefix)
         rows = Table.of(
@@ -95,6 +98,9 @@ class SurvivorsTask(Task):
 
     def needs(self) -> Needs:
         return MESH_NEEDS
+
+    def job_name(self, file_names: Mapping[str, str]) -> str:
+        return self.set
 
     def run(self, attempt: Attempt) -> Finished:
         batch = CheckedBatch(attempt.store, self.check, self.set)

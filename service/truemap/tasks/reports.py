@@ -41,6 +41,9 @@ class ReportTask(ComputeTask):
     def kept_blobs(self) -> Sequence[str]:
         return self.source.segments
 
+    def job_name(self, file_names: Mapping[str, str]) -> str | None:
+        return self.source.name or file_names.get("file")
+
     def compute(self, blobs: Blobs, job_id: str, progress: Progress) -> Outputs:
         from truemap.reports.report import report
 

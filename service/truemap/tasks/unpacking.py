@@ -10,7 +10,7 @@ from truemap.contract.meshes import FailedMesh
 from truemap.jobs.attempt import Attempt
 from truemap.meshes.archives import ARCHIVES, READABLE, Content, content_of, folder_label, is_archive, members
 from truemap.meshes.limits import check_byte_count
-from truemap.meshes.side_files import SideFiles, folded, named_files
+from truemap.meshes.side_files import SIDE_SUFFIXES, SideFiles, folded, named_files
 from truemap.tables.validation import text_fault
 
 
@@ -52,10 +52,13 @@ def _contents(attempt: Attempt, uploads: Sequence[StoredFile]) -> Iterator[tuple
         return data
 
     side_files = SideFiles((upload.name, partial(read_and_note, upload)) for upload in uploads)
+    has_meshes = any(upload.name.lower().endswith(READABLE) for upload in uploads)
     for upload in sorted(uploads, key=lambda upload: not upload.name.lower().endswith(READABLE + ARCHIVES)):
         name = upload.name.removeprefix("./")
         if is_archive(name):
             yield from ((upload.label, *member) for member in _members(attempt, upload, name))
+        elif has_meshes and name.lower().endswith(SIDE_SUFFIXES):
+            continue
         elif name.lower().endswith(READABLE) or folded(name) not in named:
             read = partial(side_files.joined, name, partial(read_and_note, upload))
             yield upload.label, name, content_of(read)

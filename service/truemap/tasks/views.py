@@ -6,6 +6,7 @@ The API process imports this module to name them, so each imports its heavy libr
 from typing import NamedTuple
 
 from truemap.contract.check_results import Check, Excerpts
+from truemap.contract.jobs import Job
 from truemap.contract.report_results import Coloring, FigureFormat, FigureName, Report
 from truemap.presentation.pictures import Pictures
 from truemap.reports.arrays import ReportArrays
@@ -22,16 +23,20 @@ class StoredReport(NamedTuple):
 
 
 def figure(
-    name: FigureName, stored: StoredReport, file_format: FigureFormat, color: Coloring | None
+    name: FigureName,
+    stored: StoredReport,
+    file_format: FigureFormat,
+    color: Coloring | None,
+    layout: str | None,
 ) -> bytes:
     from truemap.presentation.figures import report_figure
 
-    return report_figure(name, *stored.read(), file_format, color)
+    return report_figure(name, *stored.read(), file_format, color, layout)
 
 
 def page(
     blobs: Blobs,
-    job_id: str,
+    job: Job,
     rows: Snapshot,
     check: Check | None,
     stored: StoredReport | None,
@@ -41,7 +46,8 @@ def page(
 ) -> bytes:
     """`excerpts` has these `columns` for the rows that a check lists. Those of drawn rows are added here."""
     from truemap.checks.excerpts import excerpts_of
-    from truemap.presentation.page import Plots, page
+    from truemap.presentation.page import page
+    from truemap.presentation.plot_data import Plots
 
     plots = None
     if stored:
@@ -56,4 +62,4 @@ def page(
             pieces = (piece.prefixed(prefix) for piece in rows.pieces(blobs, with_other=True))
             drawn = excerpts_of(pieces, {arrays.ids[row] for row in overview.rows}, columns)
             excerpts = Excerpts(batch=excerpts.batch | drawn, catalogue=excerpts.catalogue)
-    return page(job_id, check, plots, pictures, excerpts)
+    return page(job, check, plots, pictures, excerpts)
