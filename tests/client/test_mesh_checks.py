@@ -56,7 +56,7 @@ def test_only_the_same_surface_is_dropped_and_no_encoder_runs(client, http, fold
     assert check.duplicates.groups[0].ids == ["a-hook.stl", "b-finer.obj"]
     assert http.get(check.duplicates.all_pairs).text.splitlines()[1] == "a-hook.stl,b-finer.obj,,"
     page = client.page(check.job).decode()
-    assert "Mirror images" in page and "The two meshes aligned" in page and "36 faces" in page
+    assert "Mirror images" in page and "Where they differ" in page and "36 faces" in page
 
 
 def test_the_options_choose_what_counts_and_what_stays(truemap, folder, tmp_path):

@@ -16,8 +16,8 @@ from truemap.meshes.formats.mtl import libraries_named, textures_named, with_mat
 GLTF = (".gltf", ".glb")
 NAMING = (*GLTF, ".obj", ".mtl")
 """The files that can name others."""
-SIDE_SUFFIXES = (".mtl", ".bin", ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".ktx2")
-"""Materials, buffers and textures. Beside meshes, one that none of them names is no failure."""
+MATERIALS = (".mtl", ".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".ktx2")
+"""With their textures. Beside meshes, one that none of them names is no failure."""
 MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from truemap.meshes.archives import ARCHIVES, READABLE, UNREADABLE
-from truemap.meshes.side_files import SIDE_SUFFIXES
+from truemap.meshes.side_files import MATERIALS
 from truemap.presentation import legends
 from truemap.reports.triage import what_changes
 
@@ -34,7 +34,7 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(
     import_map=import_map,
-    suffixes={"meshes": [*READABLE, *UNREADABLE, *ARCHIVES], "sideFiles": SIDE_SUFFIXES},
+    suffixes={"meshes": [*READABLE, *UNREADABLE, *ARCHIVES], "sideFiles": [*MATERIALS, ".bin"]},
 )
 TEMPLATES.filters.update(
     number=legends.number,

@@ -10,7 +10,7 @@ from truemap.contract.meshes import FailedMesh
 from truemap.jobs.attempt import Attempt
 from truemap.meshes.archives import ARCHIVES, READABLE, Content, content_of, folder_label, is_archive, members
 from truemap.meshes.limits import check_byte_count
-from truemap.meshes.side_files import SIDE_SUFFIXES, SideFiles, folded, named_files
+from truemap.meshes.side_files import MATERIALS, SideFiles, folded, named_files
 from truemap.tables.validation import text_fault
 
 
@@ -57,7 +57,7 @@ def _contents(attempt: Attempt, uploads: Sequence[StoredFile]) -> Iterator[tuple
         name = upload.name.removeprefix("./")
         if is_archive(name):
             yield from ((upload.label, *member) for member in _members(attempt, upload, name))
-        elif has_meshes and name.lower().endswith(SIDE_SUFFIXES):
+        elif has_meshes and name.lower().endswith(MATERIALS):
             continue
         elif name.lower().endswith(READABLE) or folded(name) not in named:
             read = partial(side_files.joined, name, partial(read_and_note, upload))

@@ -43,7 +43,7 @@ export function rasterise({ x, y }, { order, lookOf, looks }, view, width, pixel
     const up = y[row] - view.bottom;
     if (across >= 0 && across <= view.span && up >= 0 && up <= view.span) inView[count++] = row;
   }
-  const radius = Math.min(4 * pixelRatio, Math.max(0.9 * pixelRatio, (0.24 * width) / Math.sqrt(count)));
+  const radius = Math.min(4 * pixelRatio, Math.max(0.9 * pixelRatio, (0.2 * width) / Math.sqrt(count)));
   const margin = Math.ceil(1.5 * radius) + 1; // so that no marker wraps round an edge
   const size = width + 2 * margin;
   const pixels = new Uint8Array(4 * size * size).fill(WHITE);
