@@ -13,6 +13,16 @@ function emptySource(...names) {
   return new Bokeh.ColumnDataSource({ data: Object.fromEntries(names.map((name) => [name, []])) });
 }
 
+/** A counting sort, as there are few layers and very many rows. */
+function byLayer(rows, layerOf) {
+  const starts = new Int32Array(257);
+  for (const row of rows) starts[layerOf[row] + 1]++;
+  for (let layer = 1; layer < starts.length; layer++) starts[layer] += starts[layer - 1];
+  const order = new Int32Array(rows.length);
+  for (const row of rows) order[starts[layerOf[row]]++] = row;
+  return order;
+}
+
 export class Panel {
   /** `handlers` hears of each `tap`, `hover` and `lasso`. */
   constructor(layout, frame, handlers) {
@@ -117,12 +127,7 @@ export class Panel {
 
   /** `lookOf` has each row's place among `looks`. Rows of a higher `layer` are drawn on top. */
   paint({ lookOf, looks, layerOf }) {
-    const layers = [];
-    for (const row of this.drawnRows) {
-      layers[layerOf[row]] ??= [];
-      layers[layerOf[row]].push(row);
-    }
-    this.painting = { lookOf, looks, order: Int32Array.from([].concat(...layers.filter(Boolean))) };
+    this.painting = { lookOf, looks, order: byLayer(this.drawnRows, layerOf) };
     this.#redraw();
   }
 
