@@ -80,10 +80,12 @@ async function follow(id, shown, signal) {
 
 async function refresh() {
   needsRefresh = false;
-  needsRefresh ||= await lists.refresh().catch((error) => {
+  try {
+    if (await lists.refresh()) needsRefresh = true;
+  } catch (error) {
     needsRefresh = error.mayPass;
     throw error;
-  });
+  }
 }
 
 async function route() {
