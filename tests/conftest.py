@@ -42,7 +42,7 @@ def banking(shared):
 
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("service")) as running:
+    with Service(tmp_path_factory.mktemp("service"), device="auto") as running:
         running.wait_for("/readyz")
         yield running
 

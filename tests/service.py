@@ -50,6 +50,7 @@ class Service:
             "model": SMALL_MODEL,
             "allowed_hosts": "one.test, two.test",
             "drain_seconds": 0,
+            "device": "cpu",  # looking for a GPU takes each start some seconds
         } | settings
         self.environment = (
             {name: value for name, value in os.environ.items() if not name.startswith(("TRUEMAP_", "AWS_"))}

@@ -15,7 +15,9 @@ def test_results_show_as_tables_in_which_text_stays_text(client):
     report = client.report(
         vectors, ids=[f"{TAG}{row}" for row in range(60)], labels=labels, projections=[entry]
     )
-    assert cells(report)[:4] == [TAG, "1.000", "1.000", "1.000"]
+    n_sentences = len(report.data.summary)
+    assert cells(report)[:n_sentences] == report.data.summary
+    assert cells(report)[n_sentences:][:4] == [TAG, "1.000", "1.000", "1.000"]
     assert cells(report)[-4:] == ["yes"] * 4
     assert cells(report[TAG])[:2] == ["Finding groups", "yes"]
     assert cells(client.point(report[TAG], f"{TAG}0"))[0].startswith(TAG)

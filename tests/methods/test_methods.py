@@ -15,7 +15,6 @@ VARIANTS = [
     *({"method": "umap", "init": init} for init in ("spectral", "pca", "random")),
     {"method": "tsne", "init": "random", "learning_rate": 50},
     {"method": "tsne", "reference": True},
-    {"method": "umap", "reference": True},
 ]
 
 

@@ -77,6 +77,6 @@ def _report(entries: list[dict[str, Any]], metric: Metric = "euclidean", data: b
     report(VECTORS, ReportOptions.model_validate(options), labels=LABELS, metric=metric)
 
 
-if __name__ == "__main__":  # as the image is built
+if __name__ == "__main__":  # as the image is built, and before the tests
     warm_up()
     import_module("truemap.tasks.mesh_steps").warm_up()
