@@ -81,6 +81,11 @@ def test_the_matching_threshold_follows_a_change_of_scale(rng):
     assert 0.1 < match.threshold.max_distance < 1
 
 
+def test_no_threshold_is_offered_for_a_model_that_has_other_duplicates(rng):
+    old, new = (near_copies(rng, 200, 30, noises=(1e-3,)) for _ in range(2))
+    assert compared(old, new, max_distance=0.1).summary[-1].startswith("No threshold finds")
+
+
 def test_the_rows_decide_what_is_being_compared(rng):
     by_class = np.argsort(LABELS, kind="stable")
     month, next_month = VECTORS[by_class[::2]], VECTORS[by_class[1::2]]

@@ -8,8 +8,15 @@ from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column, take_column
-from truemap_client.commands.console import add_show_argument, page_remark, say, show
-from truemap_client.commands.gate import EXIT_CODES, add_rule_arguments, add_rules, clear_outputs, read_rules
+from truemap_client.commands.console import page_remark, say, show
+from truemap_client.commands.gate import (
+    EXIT_CODES,
+    add_output_arguments,
+    add_rule_arguments,
+    add_rules,
+    clear_outputs,
+    read_rules,
+)
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.findings import Check
@@ -93,9 +100,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--keep-list", type=Path, metavar="FILE", help="write the paths or ids to keep, one to a line")
     add("--drop-list", type=Path, metavar="FILE", help="write the paths or ids to delete, one to a line")
     add("--out", type=Path, metavar="FILE", help="write the rows to keep, as .parquet, .csv, .npz or .json")
-    add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
-    add("--html", type=Path, metavar="FILE", help="save the check as a page, which opens offline")
-    add_show_argument(parser)
+    add_output_arguments(parser)
     add_column_arguments(parser)
 
 

@@ -2,13 +2,19 @@
 
 import argparse
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column
-from truemap_client.commands.console import add_show_argument, save_page, show
-from truemap_client.commands.gate import EXIT_CODES, add_rule_arguments, add_rules, clear_outputs, read_rules
+from truemap_client.commands.console import save_page, show
+from truemap_client.commands.gate import (
+    EXIT_CODES,
+    add_output_arguments,
+    add_rule_arguments,
+    add_rules,
+    clear_outputs,
+    read_rules,
+)
 from truemap_client.commands.junit import junit
 from truemap_client.errors import TruemapError
 from truemap_client.staging import may_be_a_column
@@ -30,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     threshold = parser.add_mutually_exclusive_group().add_argument
     threshold("--min-similarity", type=float, metavar="S", help="OLD's threshold, to find its match in NEW")
     threshold("--max-distance", type=float, metavar="D", help="the same, as a distance")
-    add("--junit", type=Path, metavar="FILE", help="write the rules as a JUnit report")
-    add("--html", type=Path, metavar="FILE", help="save the page, which opens offline")
-    add_show_argument(parser)
+    add_output_arguments(parser)
     add_column_arguments(parser)
 
 

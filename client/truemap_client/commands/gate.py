@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from truemap_client.commands.console import add_show_argument
 from truemap_client.errors import TruemapError
 from truemap_client.uploads import has_vector_suffix
 
@@ -22,6 +23,13 @@ def add_rule_arguments(parser: argparse.ArgumentParser, examples: str, route: st
         metavar="FILE",
         help=f"a TOML file with fields of POST /v1/{route}; flags override it",
     )
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--junit", type=Path, metavar="FILE", help="write each rule as a JUnit test case")
+    add("--html", type=Path, metavar="FILE", help="save the result as a page, which opens offline")
+    add_show_argument(parser)
 
 
 def rule(text: str) -> tuple[str, str, float]:

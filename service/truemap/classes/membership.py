@@ -1,11 +1,11 @@
 """Which labels are near each other in a space. Every row counts here, copies too."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from truemap.classes.codes import codes_of
 from truemap.contract.arrays import Floats, Indices
 from truemap.scores.neighborhoods import points_to_score
 from truemap.space.compiled import kernel
@@ -36,12 +36,6 @@ class Membership:
     def centroids(self, places: Floats) -> Floats:
         """From (runs, points, axes) to (runs, classes, axes)."""
         return np.stack([self.counts.T @ run for run in places]) / self.counts.sum(axis=0)[:, None]
-
-
-def codes_of(labels: Sequence[str | None], names: list[str]) -> Indices:
-    """Each label's place among the names, or -1."""
-    code_of: dict[str | None, int] = {name: code for code, name in enumerate(names)}
-    return np.array([code_of.get(label, -1) for label in labels], int)
 
 
 class NeighborLabels:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from truemap.classes.membership import codes_of
+from truemap.classes.codes import codes_of
 from truemap.comparisons.models import TwoModels
 from truemap.comparisons.pairing import Measured
 from truemap.comparisons.shift import Pool

@@ -7,7 +7,8 @@ import numpy as np
 from numba import prange
 from scipy.sparse import csr_array
 
-from truemap.classes.membership import Membership, codes_of
+from truemap.classes.codes import codes_of
+from truemap.classes.membership import Membership
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.diagnoses import MAX_LISTED_ROWS, ClassAccuracy, Confusion
 from truemap.contract.scores import Estimate

@@ -116,9 +116,8 @@ class ProcessPools:
         started = time.monotonic()
         # The two processes share the compiling of a default report, so that the first one can start soon.
         if len(self._warming) == len(self._warm_ups.halves):
-            calls = map(
-                partial, (self.by_queue[queue].call for queue in VECTOR_QUEUES), self._warm_ups.halves
-            )
+            halves = zip(VECTOR_QUEUES, self._warm_ups.halves, strict=False)
+            calls = [partial(self.by_queue[queue].call, half) for queue, half in halves]
             for half in [_in_background(partial(self._retry, call)) for call in calls]:
                 half.join()
         beside = _in_background(self._warm_meshes)

@@ -69,7 +69,9 @@ def _shade(view: Pixels, seen: Indices, vertices: Floats, faces: Indices, light:
 @kernel
 def _facing(vertices: Floats, corners: Indices, light: Floats) -> float:
     """The cosine between a face's normal and the light, for either side: winding does not matter."""
-    a, b, c = vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]
+    a = vertices[corners[0]]
+    b = vertices[corners[1]]
+    c = vertices[corners[2]]
     along_light = squared_length = 0.0
     for axis in range(3):
         u = (axis + 1) % 3

@@ -3,7 +3,6 @@
 import warnings
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from truemap.contract.arrays import Floats
 from truemap.contract.layout import Run
@@ -26,9 +25,7 @@ def spectral_start(neighbors: WeightedNeighbors, n_components: int, seed: int) -
     """Laplacian eigenmaps of the graph."""
     from sklearn.manifold import spectral_embedding
 
-    n, k = neighbors.indices.shape
-    starts = np.arange(0, n * k + 1, k, dtype=np.int32)
-    directed = csr_array((neighbors.weights.ravel(), neighbors.indices.ravel(), starts), shape=(n, n))
+    directed = neighbors.matrix()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # a start may be rough, and its graph in several parts
         components = spectral_embedding(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from truemap.classes.codes import codes_of
 from truemap.contract.arrays import Indices
 from truemap.contract.groups import NAMING_SHARE, Groups, name_of_rows
 from truemap.contract.methods import methods
@@ -43,8 +44,7 @@ def colorings(arrays: ReportArrays) -> dict[Coloring, Categories]:
 
 
 def of_classes(labels: Sequence[str | None], classes: list[str]) -> Categories:
-    code_of: dict[str | None, int] = {name: code for code, name in enumerate(classes)}
-    return Categories(classes, np.array([code_of.get(label, -1) for label in labels], np.int32), classes)
+    return Categories(classes, codes_of(labels, classes), classes)
 
 
 def _of_groups(group_of_row: Indices, labels: Sequence[str | None]) -> Categories:

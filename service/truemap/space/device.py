@@ -10,6 +10,9 @@ A layout's `axes` are an (n_components, n) float32 array on the device.
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+from scipy.sparse import csr_array
+
 from truemap.contract.arrays import Floats, Indices
 from truemap.contract.progress import Progress
 from truemap.space.graph import NeighborGraph
@@ -24,6 +27,11 @@ class WeightedNeighbors(NamedTuple):
 
     indices: Indices
     weights: Floats
+
+    def matrix(self) -> csr_array:
+        n, k = self.indices.shape
+        starts = np.arange(0, n * k + 1, k, dtype=np.int32)
+        return csr_array((self.weights.ravel(), self.indices.ravel(), starts), shape=(n, n))
 
 
 class Curve(NamedTuple):

@@ -91,9 +91,6 @@ class ComparisonTask(ComputeTask):
         from truemap.checks.excerpts import excerpts_of
 
         named = {row.id for row in result.model_change.moved} if result.model_change else set()
-        named.update(
-            row_id for region in (result.shift.regions if result.shift else []) for row_id in region.examples
-        )
         named.update(row_id for picture in result.layouts for row_id in picture.ids)
         first, other = (
             excerpts_of(side.pieces(blobs, with_other=True), named) for side in (self.source, self.other)

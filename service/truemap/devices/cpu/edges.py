@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import prange
-from scipy.sparse import csr_array
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from truemap.contract.arrays import Floats, Indices
@@ -23,9 +22,7 @@ class Edges(NamedTuple):
 
 def undirected(neighbors: WeightedNeighbors, fuzzy: bool) -> Edges:
     """A pair's weights v and w become v + w, or v + w - v * w if `fuzzy`."""
-    n, k = neighbors.indices.shape
-    starts = np.arange(0, n * k + 1, k, dtype=np.int32)
-    forward = csr_array((neighbors.weights.ravel(), neighbors.indices.ravel(), starts), shape=(n, n))
+    forward = neighbors.matrix()
     backward = forward.T.tocsr()
     matrix = forward + backward - forward.multiply(backward) if fuzzy else forward + backward
     order = np.ascontiguousarray(reverse_cuthill_mckee(matrix, symmetric_mode=True), np.int32)
