@@ -56,9 +56,8 @@ def views():
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-@kept
-def sentences():
-    """MiniLM's vectors of 12,000 sentences from Python's and SciPy's docstrings."""
+def _encoded_docstrings():
+    """For 12,000 sentences from Python's and SciPy's docstrings, MiniLM's vector of each token."""
     import scipy
     import torch
     from transformers import AutoModel, AutoTokenizer
@@ -78,13 +77,24 @@ def sentences():
         np.random.default_rng(0).choice(sorted(found - {""}), 12_000, replace=False).tolist(), key=len
     )
     name = "sentence-transformers/all-MiniLM-L6-v2"
-    tokenizer, model, parts = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name), []
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
     for start in range(0, len(texts), 100):
         tokens = tokenizer(texts[start : start + 100], padding=True, return_tensors="pt")
         with torch.inference_mode():
-            summed = (model(**tokens).last_hidden_state * tokens.attention_mask[..., None]).sum(dim=1)
-        parts.append(torch.nn.functional.normalize(summed).numpy())
-    return np.random.default_rng(0).permutation(np.concatenate(parts))
+            states = model(**tokens).last_hidden_state.numpy()
+        yield from (each[:length] for each, length in zip(states, tokens.attention_mask.sum(1), strict=True))
+
+
+@kept
+def sentences():
+    sums = np.array([each.sum(axis=0) for each in _encoded_docstrings()])
+    return np.random.default_rng(0).permutation(sums / np.linalg.norm(sums, axis=1, keepdims=True))
+
+
+@kept
+def words():
+    """100,000 of those sentences' tokens, each in its context. Nothing was tuned on these."""
+    return np.random.default_rng(0).permutation(np.concatenate(list(_encoded_docstrings())))[:100_000]
 
 
 @kept

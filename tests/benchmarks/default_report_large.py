@@ -8,3 +8,4 @@ from tests.benchmarks.timing import warm_service
 def run():
     with warm_service() as (_, client):
         yield compare(client, "patches 100,000 x 768", data.patches())
+        yield compare(client, "words 100,000 x 384", data.words())

@@ -36,9 +36,10 @@ class Normalization:
 
     def apply(self, rows: Floats, order: Indices | None = None) -> Floats:
         """The rows, or those in `order`, as float64 points."""
-        return _moved(
-            _as_floats(rows), np.arange(len(rows)) if order is None else order, self.centre, 1 / self.unit
-        )
+        order = np.arange(len(rows)) if order is None else order
+        points = np.empty((len(order), len(self.centre)))  # NumPy asks for huge pages, and numba does not
+        _move(_as_floats(rows), order, self.centre, 1 / self.unit, points)
+        return points
 
 
 def _as_floats(rows: Floats) -> Floats:
@@ -59,14 +60,12 @@ def _reaches(rows: Floats, centre: Floats) -> Floats:
 
 
 @parallel_kernel
-def _moved(rows: Floats, order: Indices, centre: Floats, per_unit: float) -> Floats:
-    points = np.empty((len(order), len(centre)))
+def _move(rows: Floats, order: Indices, centre: Floats, per_unit: float, points: Floats) -> None:
     for place in prange(len(order)):
         row = rows[order[place]]
         point = points[place]
         for axis in range(len(centre)):
             point[axis] = (row[axis] - centre[axis]) * per_unit
-    return points
 
 
 def unit_rows(vectors: Floats) -> Floats:

@@ -12,6 +12,7 @@ from truemap.contract.arrays import Floats
 from truemap.space.compiled import parallel_kernel
 
 TILE = 256
+STRIP = 1024
 BLOCK_ENTRIES = 2**24
 """The most entries of one block of products."""
 
@@ -19,7 +20,13 @@ BLOCK_ENTRIES = 2**24
 def product(left: Floats, right: Floats) -> Floats:
     """`left @ right.T`."""
     result = np.empty((len(left), len(right)), left.dtype)
-    _fill(np.ascontiguousarray(left), np.ascontiguousarray(right), result, get_num_threads())
+    left = np.ascontiguousarray(left)
+    right = np.ascontiguousarray(right)
+    # BLAS first copies what it is given, so the threads share out the longer side.
+    if len(right) > max(len(left), STRIP * get_num_threads()):
+        _fill_by_columns(left, right, result)
+    else:
+        _fill_by_rows(left, right, result, get_num_threads())
     return result
 
 
@@ -40,12 +47,24 @@ def scatter(rows: Floats) -> Floats:
 
 
 @parallel_kernel
-def _fill(left: Floats, right: Floats, result: Floats, threads: int) -> None:
+def _fill_by_rows(left: Floats, right: Floats, result: Floats, threads: int) -> None:
     step = -(-len(left) // threads)
     for thread in prange(threads):
         start = thread * step
         if start < len(left):
             np.dot(left[start : start + step], right.T, result[start : start + step])
+
+
+@parallel_kernel
+def _fill_by_columns(left: Floats, right: Floats, result: Floats) -> None:
+    for index in prange(-(-len(right) // STRIP)):
+        start = index * STRIP
+        strip = np.dot(left, right[start : start + STRIP].T)
+        for r in range(len(left)):
+            line = result[r, start : start + STRIP]
+            source = strip[r]
+            for c in range(len(source)):
+                line[c] = source[c]
 
 
 @parallel_kernel

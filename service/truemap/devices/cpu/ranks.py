@@ -17,6 +17,8 @@ from truemap.space.points import TIE_BITS, squared_distance, tie_key
 TASKS = 32
 MAX_INSERTION_SORT = 100
 FLOAT32_ROUNDOFF = 6e-8
+MAX_BUCKETS = 2**14
+"""For ranks, which need no whole order. With more, the counts leave the cache."""
 SORTING_COST = 30
 """Putting a point in a bucket takes as long as this many vectorised comparisons."""
 
@@ -102,7 +104,7 @@ def _nearest(block: Block, rows: Indices, start: int, end: int, neighbors: Indic
         _estimate(block, r, i, estimates)
         limit = _bound_on_kth(estimates, k)
         limit += 3.0 * error_bound(limit, block.norms[i], dim)
-        starts, _ = _bucket_sort(estimates, limit, found, ordered)
+        starts, _ = _bucket_sort(estimates, limit, 2 * n, found, ordered)
         candidates = ordered[: starts[-1]]
         close = _close(block.norms[i], dim)
         _sort_exactly(candidates, estimates, block, i, k, keys)
@@ -132,7 +134,7 @@ def _rank(block: Block, rows: Indices, start: int, end: int, targets: Indices, r
         # For a few distant targets, a count for each is quicker than one sort for all.
         counting = targets.shape[1] * n < SORTING_COST * _count_within(estimates, limit)
         if not counting:
-            starts, per_unit = _bucket_sort(estimates, limit, found, ordered)
+            starts, per_unit = _bucket_sort(estimates, limit, MAX_BUCKETS, found, ordered)
         for t, target in enumerate(targets[r]):
             margin = 2.5 * error_bound(estimates[target], norm, dim)
             low = max(estimates[target] - margin, 0.0)
@@ -140,7 +142,7 @@ def _rank(block: Block, rows: Indices, start: int, end: int, targets: Indices, r
             if counting:
                 nearer, ambiguous = _split_at(estimates, low, high, found)
             else:
-                nearer = starts[int(low * per_unit)]
+                nearer = int(starts[int(low * per_unit)])
                 ambiguous = ordered[nearer : starts[int(high * per_unit) + 1]]
             rank = 1 + nearer
             for j in ambiguous:
@@ -259,22 +261,27 @@ def _gather(estimates: Floats, low: np.float32, high: np.float32, found: Indices
 
 
 @kernel
-def _bucket_sort(estimates: Floats, limit: float, found: Indices, ordered: Indices) -> tuple[Indices, float]:
+def _bucket_sort(estimates: Floats, limit: float, max_buckets: int, found: Indices, ordered: Indices) -> tuple[Indices, float]:
     """Put the points within `limit` into `ordered`, grouped by the bucket int(estimate * per_unit).
 
     Returns where each bucket starts, with the total last, and `per_unit`.
     """
     count = _gather(estimates, np.float32(0), np.float32(limit), found)
-    per_unit = 2 * count / (limit * (1 + 1e-6))  # the limit may have been rounded up
-    starts = np.zeros(2 * count + 3, np.int32)
+    n_buckets = min(2 * count, max_buckets)
+    per_unit = n_buckets / (limit * (1 + 1e-6))  # the limit may have been rounded up
+    # Unsigned, so that numba need not allow for negative indices.
+    starts = np.zeros(n_buckets + 3, np.uint32)
+    ends = starts[1:]
+    sizes = starts[2:]
     for j in found[:count]:
-        starts[int(estimates[j] * per_unit) + 2] += 1
-    for bucket in range(2, len(starts)):
-        starts[bucket] += starts[bucket - 1]
+        sizes[np.uint32(estimates[j] * per_unit)] += 1
+    total = np.uint32(0)
+    for bucket in range(len(sizes)):
+        total = sizes[bucket] = np.uint32(total + sizes[bucket])
     for j in found[:count]:
-        bucket = int(estimates[j] * per_unit) + 1
-        ordered[starts[bucket]] = j
-        starts[bucket] += 1
+        bucket = np.uint32(estimates[j] * per_unit)
+        ordered[ends[bucket]] = j
+        ends[bucket] += 1
     return starts, per_unit
 
 

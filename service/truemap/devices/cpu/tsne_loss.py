@@ -69,18 +69,21 @@ def _add_attraction(
     """Turn `push` into the whole gradient: 4 * (sum of p * w * difference - push / total)."""
     n_runs, n_components, n = push.shape
     for task in prange(-(-n // POINTS_PER_TASK)):
-        pulls = np.empty((3, N_LANES), np.float32)
-        for i in range(task * POINTS_PER_TASK, min(n, (task + 1) * POINTS_PER_TASK)):
-            _pull(i, starts, neighbors, affinity, places, pulls, in_3d)
-            for run in range(n_runs):
-                for axis in range(n_components):
-                    away = push[run, axis, order[i]] / totals[run]
-                    push[run, axis, order[i]] = 4 * (exaggeration * pulls[axis, run] - away)
+        first = task * POINTS_PER_TASK
+        points = order[first : first + POINTS_PER_TASK].view(np.uint32)
+        pulls = np.empty((len(points), 3, N_LANES), np.float32)
+        _pull(first, starts, neighbors, affinity, places, pulls, in_3d)
+        for run in range(n_runs):
+            per_total = 1 / totals[run]
+            for axis in range(n_components):
+                slopes = push[run, axis]
+                for at, point in enumerate(points):
+                    slopes[point] = 4 * (exaggeration * pulls[at, axis, run] - per_total * slopes[point])
 
 
 @kernel
 def _pull(
-    i: int,
+    first: int,
     starts: Indices,
     neighbors: Indices,
     affinity: Floats,
@@ -89,27 +92,29 @@ def _pull(
     in_3d: bool | None,
 ) -> None:
     stride = 2 if in_3d is None else 3
-    x = load(places, stride * i)
-    y = load(places, stride * i + 1)
-    z = load(places, stride * i + stride - 1)
-    pull_x = pull_y = pull_z = everywhere(0)
-    for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
-        other = stride * neighbors[edge]
-        dx = x - load(places, other)
-        dy = y - load(places, other + 1)
-        dz = everywhere(0)
-        inverse_w = everywhere(1) + dx * dx + dy * dy
-        if in_3d is not None:
-            dz = z - load(places, other + 2)
-            inverse_w = inverse_w + dz * dz
-        pull = everywhere(affinity[edge]) / inverse_w
-        pull_x = pull_x + pull * dx
-        pull_y = pull_y + pull * dy
-        if in_3d is not None:
-            pull_z = pull_z + pull * dz
-    store(out, 0, pull_x)
-    store(out, 1, pull_y)
-    store(out, 2, pull_z)
+    for at in range(len(out)):
+        i = first + at
+        x = load(places, stride * i)
+        y = load(places, stride * i + 1)
+        z = load(places, stride * i + stride - 1)
+        pull_x = pull_y = pull_z = everywhere(0)
+        for edge in range(np.uint64(starts[i]), np.uint64(starts[i + 1])):
+            other = stride * neighbors[edge]
+            dx = x - load(places, other)
+            dy = y - load(places, other + 1)
+            dz = everywhere(0)
+            inverse_w = everywhere(1) + dx * dx + dy * dy
+            if in_3d is not None:
+                dz = z - load(places, other + 2)
+                inverse_w = inverse_w + dz * dz
+            pull = everywhere(affinity[edge]) / inverse_w
+            pull_x = pull_x + pull * dx
+            pull_y = pull_y + pull * dy
+            if in_3d is not None:
+                pull_z = pull_z + pull * dz
+        store(out, 3 * at, pull_x)
+        store(out, 3 * at + 1, pull_y)
+        store(out, 3 * at + 2, pull_z)
 
 
 @parallel_kernel
