@@ -24,7 +24,7 @@ class Membership:
 
     @classmethod
     def of(cls, labels: list[str | None], point_of_row: Indices) -> "Membership":
-        names = sorted({label for label in labels if label is not None})
+        names = sorted(label for label in set(labels) if label is not None)
         codes = codes_of(labels, names)
         labelled = codes >= 0
         entries = np.ones(labelled.sum()), (point_of_row[labelled], codes[labelled])

@@ -145,7 +145,8 @@ class Sample:
 def hubness(neighbors: Indices) -> float | None:
     """Radovanović, Nanopoulos and Ivanović 2010."""
     counts = np.bincount(neighbors.ravel(), minlength=len(neighbors))
-    return float(((counts - counts.mean()) ** 3).mean() / counts.std() ** 3) if counts.std() else None
+    excess = counts - counts.mean()
+    return float(np.square(excess) @ excess / len(counts) / counts.std() ** 3) if counts.std() else None
 
 
 def _cosines(first: Floats, second: Floats) -> Floats:

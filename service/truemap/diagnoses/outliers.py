@@ -38,9 +38,7 @@ def find_outliers(points: Points, graph: NeighborGraph) -> Outliers:
     clump = min(CLUMP_SIZE, graph.k, len(points) // 10)
     reach = graph.distances[:, max(0, clump - 1)]
     is_ordinary = reach <= np.quantile(reach, ORDINARY_SHARE)
-    to_ordinary = np.where(is_ordinary[graph.indices], graph.distances, graph.distances[:, -1:])
-    count = min(N_NEAREST, graph.k)
-    distances = np.partition(to_ordinary, count - 1, axis=1)[:, :count].mean(axis=1, dtype=np.float64)
+    distances = _to_nearest_ordinary(graph, is_ordinary)
     median, high = np.quantile(distances, [0.5, 0.9])
     pairs = Pairs.among(len(points), RANDOM_PAIRS)
     usual = np.median(points.pair_distances(pairs.first, pairs.second))
@@ -50,3 +48,13 @@ def find_outliers(points: Points, graph: NeighborGraph) -> Outliers:
         np.clip(ISOLATED * high, MIN_REACH * usual, AS_FAR_AS_RANDOM * usual),
     )
     return Outliers(distances / (median or 1.0), (distances > bar) & (len(points) >= MIN_POINTS))
+
+
+def _to_nearest_ordinary(graph: NeighborGraph, is_ordinary: Mask) -> Floats:
+    """The mean distance to a few. Where the graph has too few, its last neighbour stands in."""
+    count = min(N_NEAREST, graph.k)
+    nearest = graph.distances[:, :count].astype(np.float64)
+    rows = np.flatnonzero(~is_ordinary[graph.indices[:, :count]].all(axis=1))  # the others have theirs
+    lengths = np.where(is_ordinary[graph.indices[rows]], graph.distances[rows], graph.distances[rows, -1:])
+    nearest[rows] = np.sort(lengths, axis=1)[:, :count]
+    return nearest.mean(axis=1)

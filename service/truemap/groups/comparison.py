@@ -12,9 +12,9 @@ from truemap.contract.groups import AcrossSeeds, Groups, Island, IslandStatus, M
 from truemap.contract.progress import Progress
 from truemap.groups.clustering import DataGroups, indicator, min_group_size
 from truemap.groups.islands import find_islands
+from truemap.space.centres import nearest_centres
 from truemap.space.points import Points
 from truemap.space.prepared import Prepared
-from truemap.space.products import product
 from truemap.space.space import Space
 
 MIN_POINTS = 3
@@ -26,7 +26,6 @@ FAINT_GAP = 0.5
 WIDE_GAP = 2.0
 """The strength from which a plot is blamed for hiding a gap."""
 N_LABELS = 3
-POINTS_BATCH_SIZE = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,11 @@ class GroupFinder:
         self._gaps = self._data.gaps[np.ix_(order, order)]
 
     def compare(self, layout: Floats, other_runs: Sequence[Floats] = ()) -> Grouped:
-        """Each layout has a row for each of the set's rows."""
-        island = self._islands_of_the_sample(layout)
+        """`layout` has a row for each of the set's rows, and each of `other_runs` one for each point."""
+        places = self._prepared.by_point(layout)
+        island = self._islands_of_the_sample(places)
         island_of_point = island
         if self._is_sampled:
-            places = layout[self._prepared.row_of_point]
             island_of_point = island[cKDTree(places[self._sample]).query(places, workers=-1)[1]]
             island_of_point[self._sample] = island
         island_of_row, renumbered = _largest_first(island_of_point[self._prepared.point_of_row])
@@ -78,22 +77,15 @@ class GroupFinder:
         )
         return Grouped(groups, island_of_row, self._group_of_row)
 
-    def _islands_of_the_sample(self, layout: Floats) -> Indices:
-        return find_islands(
-            layout[self._prepared.row_of_point[self._sample]], min_group_size(len(self._sample))
-        )
+    def _islands_of_the_sample(self, places: Floats) -> Indices:
+        return find_islands(places[self._sample], min_group_size(len(self._sample)))
 
     def _by_nearest_piece(self, sample: Points) -> Indices:
         """The group of every point. Pieces are small, so their centroids follow a group of any shape."""
         cell = np.unique(self._data.piece_of * len(sample) + self._data.group_of, return_inverse=True)[1]
         centroids = (indicator(cell).T @ sample.array / np.bincount(cell)[:, None]).astype(np.float32)
-        half_squares = np.square(centroids).sum(axis=1) / 2
-        points = self._prepared.points.float32
-        nearest = [
-            (product(points[start : start + POINTS_BATCH_SIZE], centroids) - half_squares).argmax(axis=1)
-            for start in range(0, len(points), POINTS_BATCH_SIZE)
-        ]
-        group = _commonest(cell, self._data.group_of)[np.concatenate(nearest)]
+        nearest = nearest_centres(self._prepared.points.float32, centroids, 1)[:, 0]
+        group = _commonest(cell, self._data.group_of)[nearest]
         group[self._sample] = self._data.group_of
         return group
 
@@ -114,6 +106,7 @@ class GroupFinder:
                 for each in without_an_island
                 if home_of[each] == number and self._gaps[group, each] >= WIDE_GAP
             ]
+            their_groups = self._group_of_row[rows]
             purity = counts[number, group] / sizes[number]
             weakest_gap = self._gaps[group].min()
             islands.append(
@@ -122,7 +115,7 @@ class GroupFinder:
                     island=number,
                     status="mixed" if hidden or purity < MIN_PURITY else statuses[number],
                     belongs_with=others,
-                    hides=[self._members(each, rows[self._group_of_row[rows] == each]) for each in hidden],
+                    hides=[self._members(each, rows[their_groups == each]) for each in hidden],
                     purity=purity,
                     neighbors_inside=inside[number],
                     gap=weakest_gap if np.isfinite(weakest_gap) else None,

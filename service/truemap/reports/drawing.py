@@ -33,7 +33,7 @@ class Drawing:
     arrays: dict[str, Floats] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     other_runs: list[Floats] = field(default_factory=list)
-    """The coordinates from the other seeds."""
+    """The coordinates from the other seeds, by point."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class MethodRunner:
         unit = (
             self.prepared.normalization.unit if options.keeps_units or self._needs_no_method(options) else 1.0
         )
-        coordinates = layout.coordinates[self.prepared.point_of_row] * unit
+        coordinates = self.prepared.by_row(layout.coordinates) * unit
         drawing = Drawing(
             coordinates, fields, layout.arrays, [*layout.notes, *self._adjustments(entry, options)]
         )
@@ -113,7 +113,7 @@ class MethodRunner:
             drawing,
             fields=drawing.fields | {"drift": drift},
             arrays=drawing.arrays | arrays,
-            other_runs=list(runs.raw[1:, self.prepared.point_of_row]),
+            other_runs=list(runs.raw[1:]),
         )
 
     def _adjustments(self, asked: MethodOptions, used: MethodOptions) -> list[str]:
@@ -143,4 +143,4 @@ def from_elsewhere(coordinates: Floats, set_name: str | None, metric: Metric) ->
 def random_projection(prepared: Prepared) -> Floats:
     """The baseline: what two directions show that were chosen without a look at the data."""
     directions = np.random.default_rng(0).standard_normal((prepared.points.dim, 2))
-    return product(prepared.points.array, directions.T)[prepared.point_of_row]
+    return prepared.by_row(product(prepared.points.array, directions.T))

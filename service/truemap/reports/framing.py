@@ -15,9 +15,13 @@ MAX_SHARE_OFF_FRAME = 0.002
 """More far rows than both of these are an island, which belongs in the picture."""
 
 
+def has_extent(coordinates: Floats) -> bool:
+    return any(axis.min() < axis.max() for axis in coordinates.T)
+
+
 def plane_of(coordinates: Floats) -> Floats:
     """The two axes that are drawn. Of another model's vectors, say, they are the principal components."""
-    if coordinates.shape[1] > 3 and np.ptp(coordinates, axis=0).any():
+    if coordinates.shape[1] > 3 and has_extent(coordinates):
         points = Points.normalized(coordinates).array
         return principal_axes(points[:: 1 + len(points) // SAMPLED_ROWS], 2).project(points)
     return np.pad(coordinates[:, :2], ((0, 0), (0, 1)))[:, :2]

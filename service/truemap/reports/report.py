@@ -24,7 +24,7 @@ from truemap.diagnoses.diagnosis import N_NEIGHBORS, diagnose
 from truemap.groups.comparison import MIN_POINTS, Grouped, GroupFinder
 from truemap.reports.arrays import LayoutArrays, ReportArrays
 from truemap.reports.drawing import Drawing, MethodRunner, from_elsewhere, random_projection
-from truemap.reports.framing import is_off_frame
+from truemap.reports.framing import has_extent, is_off_frame
 from truemap.reports.overview import overview_from_graph
 from truemap.reports.scoring import Scored, score_layouts
 from truemap.reports.sweeps import sweep
@@ -172,7 +172,7 @@ def _find_groups(
     plots = {
         name: drawing
         for name, drawing in drawings.items()
-        if drawing.coordinates.shape[1] <= MAX_ISLAND_DIMENSIONS and np.ptp(drawing.coordinates, axis=0).any()
+        if drawing.coordinates.shape[1] <= MAX_ISLAND_DIMENSIONS and has_extent(drawing.coordinates)
     }
     if not plots or len(runner.space) < MIN_POINTS:
         return {}
@@ -218,6 +218,7 @@ def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[Poin
     drift = drawing.arrays.get("drift")
     sums = scored.trustworthiness + scored.continuity
     errors = np.where(np.isnan(sums), 0, scored.by_row["error"])
+    wrong = np.flatnonzero(errors > 0)
     return [
         PointScore(
             id=ids[row],
@@ -225,8 +226,7 @@ def _worst_points(drawing: Drawing, scored: Scored, ids: list[str]) -> list[Poin
             continuity=scored.continuity[row],
             drift=None if drift is None else drift[row],
         )
-        for row in np.lexsort([sums, -errors])[:WORST_POINTS]
-        if errors[row] > 0
+        for row in wrong[np.lexsort([sums[wrong], -errors[wrong]])[:WORST_POINTS]]
     ]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from truemap.classes.comparison import ClassesInSpace
 from truemap.classes.membership import Membership
 from truemap.classes.separability import MIN_VECTORS
-from truemap.contract.arrays import Floats
+from truemap.contract.arrays import Floats, Indices
 from truemap.contract.classes import Classes
 from truemap.contract.progress import Progress, span
 from truemap.contract.report_requests import Scoring, largest_k, verdict_k
@@ -80,6 +80,17 @@ class Scorer:
         return self._original_classes.classes if self._original_classes else None
 
     @cached_property
+    def _place_of_first_row(self) -> Indices:
+        """For each row, its place in the sample. -1 at a copy, or outside the sample."""
+        places = np.full(len(self._prepared.point_of_row), -1)
+        places[self._prepared.row_of_point[self._sample]] = np.arange(len(self._sample))
+        return places
+
+    @cached_property
+    def _place_of_row(self) -> Indices:
+        return self._prepared.by_row(self._prepared.by_point(self._place_of_first_row))
+
+    @cached_property
     def _original_classes(self) -> ClassesInSpace | None:
         return self._classes_in(self._original) if self._membership.names else None
 
@@ -125,21 +136,18 @@ class Scorer:
         if len(self._membership.names) > 1:
             measures |= class_measures
 
-        point_of_row = self._prepared.point_of_row
-        trustworthiness = by_point["trustworthiness"].at_every_point(k)
-        continuity = by_point["continuity"].at_every_point(k)
         by_row = {
-            column_name(name, size): values.at_every_point(size)[point_of_row]
+            column_name(name, size): values.at(self._place_of_row, size)
             for name, values in by_point.items()
             for size in self._asked
         }
-        by_row["error"] = 1 - by_point["neighbor_recall"].at_every_point(k)[point_of_row]
+        by_row["error"] = 1 - by_point["neighbor_recall"].at(self._place_of_row, k)
         return Scored(
             scores,
             Findings(measures, k, classes, self._why_undefined(is_collapsed)),
             by_row,
-            self._at_first_rows(trustworthiness),
-            self._at_first_rows(continuity),
+            by_point["trustworthiness"].at(self._place_of_first_row, k),
+            by_point["continuity"].at(self._place_of_first_row, k),
             self._notes(scores, is_collapsed),
         )
 
@@ -151,11 +159,6 @@ class Scorer:
         if self.classes and len(self.classes.pairs.labels) < 2:
             return {"class_separation": f"fewer than two labels have {MIN_VECTORS} different vectors each"}
         return {}
-
-    def _at_first_rows(self, by_point: Floats) -> Floats:
-        by_row = np.full(len(self._prepared.point_of_row), np.nan)
-        by_row[self._prepared.row_of_point] = by_point
-        return by_row
 
     def _scores(self, layout: Space, by_point: NeighborScores) -> Scores:
         return Scores.of(

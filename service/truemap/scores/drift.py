@@ -17,8 +17,9 @@ class Runs:
 
     @classmethod
     def of(cls, layouts: list[Floats]) -> "Runs":
-        drawn, *others = layouts
-        return cls(np.stack(layouts), np.stack([drawn, *(aligned(other, drawn) for other in others)]))
+        raw = _stacked(layouts)
+        drawn, *others = raw
+        return cls(raw, _stacked([drawn, *(aligned(other, drawn) for other in others)]))
 
 
 def aligned(layout: Floats, target: Floats) -> Floats:
@@ -27,13 +28,19 @@ def aligned(layout: Floats, target: Floats) -> Floats:
     centre = target.mean(axis=0)
     size = np.square(centred).sum()
     rotation, overlap = orthogonal_procrustes(centred, target - centre)
-    return centre + centred @ rotation * (overlap / size if size else 0.0)
+    return centre + (rotation.T @ centred.T).T * (overlap / size if size else 0.0)
 
 
 def movement(places: Floats) -> Floats:
     """For each thing, its mean distance in the other runs from where run 0 has it."""
-    return np.linalg.norm(places[1:] - places[0], axis=2).mean(axis=0)
+    shifts = (other - places[0] for other in places[1:])
+    return np.mean([np.sqrt(np.einsum("ij,ij->i", shift, shift)) for shift in shifts], axis=0)
 
 
 def rms_radius(layout: Floats) -> float:
     return float(np.sqrt(layout.var(axis=0).sum()))
+
+
+def _stacked(layouts: list[Floats]) -> Floats:
+    """With each axis in one piece of memory, since NumPy is slow along rows of two numbers."""
+    return np.array([layout.T for layout in layouts], order="C").transpose(0, 2, 1)

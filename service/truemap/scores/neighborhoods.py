@@ -34,11 +34,11 @@ class PointScores:
         values = self.by_k[k]
         return Estimate(value=values.mean(), interval=mean_interval(values, self.n) if is_sampled else None)
 
-    def at_every_point(self, k: int) -> Floats:
-        """NaN where a point was not sampled, or the score is undefined."""
-        values = np.full(self.n, np.nan)
-        values[self.sample] = self.by_k.get(k, np.nan)
-        return values
+    def at(self, places: Indices, k: int) -> Floats:
+        """At these places in the sample. NaN at the place -1, and where the score is undefined."""
+        values = np.full(len(self.sample) + 1, np.nan)
+        values[:-1] = self.by_k.get(k, np.nan)
+        return values[places]
 
 
 NeighborScores = dict[str, PointScores]

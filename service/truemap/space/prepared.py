@@ -3,8 +3,10 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from truemap.contract.arrays import Floats, Indices, Mask
 from truemap.contract.sets import Metric
@@ -12,6 +14,8 @@ from truemap.space.compiled import kernel
 from truemap.space.merging import leaders
 from truemap.space.normalization import Normalization, unit_rows
 from truemap.space.points import Points
+
+T = TypeVar("T", bound=np.generic)
 
 SCALE_SAMPLE = 64
 NOISE = 1e-4
@@ -34,27 +38,35 @@ class Prepared:
     @cached_property
     def row_of_point(self) -> Indices:
         """The first row at each point."""
-        return np.unique(self.point_of_row, return_index=True)[1]
+        first_rows = np.full(len(self.points), len(self.point_of_row))
+        np.minimum.at(first_rows, self.point_of_row, np.arange(len(self.point_of_row)))
+        return first_rows
+
+    def by_row(self, by_point: NDArray[T]) -> NDArray[T]:
+        return by_point.take(self.point_of_row, axis=0)  # for short rows, far quicker than indexing
+
+    def by_point(self, by_row: NDArray[T]) -> NDArray[T]:
+        return by_row.take(self.row_of_point, axis=0)
 
     def denoised(self) -> "Prepared":
         """With points that differ only by rounding noise merged, as layouts want them."""
         points = self.points.array
         leader = leaders(points, NOISE * self._scale())
-        kept, point_of_point = np.unique(leader, return_inverse=True)
-        if len(kept) == len(points):
+        if (leader == np.arange(len(points))).all():
             return self
+        kept, point_of_point = np.unique(leader, return_inverse=True)
         return Prepared(Points(points[kept]), point_of_point[self.point_of_row], self.normalization)
 
     def split_by(self, layout: Floats) -> "Prepared":
         """The points to score a layout against. Copies that the layout draws apart become separate points."""
-        if np.array_equal(layout, layout[self.row_of_point][self.point_of_row]):
+        if len(layout) == len(self.points) or np.array_equal(layout, self.by_row(self.by_point(layout))):
             return self
         rows, point_of_row = distinct_rows(np.column_stack([self.point_of_row, layout]))
         return Prepared(Points(self.points.array[self.point_of_row[rows]]), point_of_row, self.normalization)
 
     def drawn(self, layout: Floats) -> Points:
         """These points as they are in a layout that has a row for each row."""
-        return Points.normalized(layout[self.row_of_point])
+        return Points.normalized(self.by_point(layout))
 
     def sha256(self) -> str:
         digest = hashlib.sha256(np.append(self.normalization.centre, self.normalization.unit).tobytes())
@@ -84,13 +96,15 @@ def prepare(vectors: Floats, metric: Metric) -> Prepared:
 
 def distinct_rows(rows: Floats) -> tuple[Indices, Indices]:
     """The first row of each distinct value, in lexicographic order, and each row's place in that list."""
-    order = np.argsort(rows[:, 0], kind="stable")
+    leading = rows[:, 0].copy()
+    order = np.argsort(leading)
     starts = np.ones(len(rows) + 1, bool)
-    starts[1:-1] = rows[order[1:], 0] != rows[order[:-1], 0]
+    starts[1:-1] = leading[order[1:]] != leading[order[:-1]]
     tied = np.flatnonzero(~(starts[:-1] & starts[1:]))  # few, as the first number tells most rows apart
-    keys = _sortable(rows[order[tied]])
+    tied_rows = np.sort(order[tied])
+    keys = _sortable(rows[tied_rows])
     by_key = np.argsort(keys.view(f"V{keys.shape[1]}").ravel(), kind="stable")
-    order[tied] = order[tied[by_key]]
+    order[tied] = tied_rows[by_key]
     starts[tied] = _differs_from_previous(keys, by_key)
     place_of_row = np.empty_like(order)
     place_of_row[order] = np.cumsum(starts[:-1]) - 1

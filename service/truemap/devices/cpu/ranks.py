@@ -261,7 +261,9 @@ def _gather(estimates: Floats, low: np.float32, high: np.float32, found: Indices
 
 
 @kernel
-def _bucket_sort(estimates: Floats, limit: float, max_buckets: int, found: Indices, ordered: Indices) -> tuple[Indices, float]:
+def _bucket_sort(
+    estimates: Floats, limit: float, max_buckets: int, found: Indices, ordered: Indices
+) -> tuple[Indices, float]:
     """Put the points within `limit` into `ordered`, grouped by the bucket int(estimate * per_unit).
 
     Returns where each bucket starts, with the total last, and `per_unit`.
