@@ -25,7 +25,7 @@ def ours(vectors, layouts):
         prepared = prepare(vectors, "euclidean")
         original = Space.of(prepared.points, CPU, all_pairs=True)
         drawn = [Space.of(prepared.drawn(layout), CPU) for layout in layouts]
-        found = score_neighborhoods(original, drawn, [10], np.arange(len(original)), silent)
+        found, _ = score_neighborhoods(original, drawn, [10], np.arange(len(original)), silent)
     return [[each[name].estimate(10).value for name in ("trustworthiness", "continuity")] for each in found]
 
 

@@ -11,7 +11,7 @@ from truemap.contract.progress import silent
 from truemap.devices.cpu import distances as cpu
 from truemap.space import space as space_module
 from truemap.space.points import Points
-from truemap.space.products import gram
+from truemap.space.products import gram, product
 
 
 @given(
@@ -29,6 +29,9 @@ def test_neighbours_and_ranks_are_those_of_brute_force(kind, n, dim, seed):
     places = rng.integers(0, n - 1, (n, 20))
     targets = np.take_along_axis(order, places, axis=1).astype(np.int32)
     assert np.array_equal(space.distances.ranks(np.arange(n), targets, silent), places + 1)
+    graph, ranks = space.distances.nearest_and_ranks(np.arange(n), k, targets, silent)
+    assert np.array_equal(graph.indices, order[:, :k])
+    assert np.array_equal(ranks, places + 1)
 
 
 def test_blocks_give_what_the_whole_product_gives(rng, monkeypatch):
@@ -51,6 +54,12 @@ def test_copies_are_at_distance_zero(rng):
 def test_the_symmetric_product_is_numpys(rng):
     rows = rng.standard_normal((1301, 40), dtype=np.float32)
     np.testing.assert_allclose(gram(rows), rows @ rows.T, atol=1e-4)
+
+
+@pytest.mark.parametrize(("m", "n"), [(3, 40_001), (40_001, 3), (1, 1)])
+def test_wide_and_tall_products_are_numpys(rng, m, n):
+    left, right = (rng.standard_normal((size, 5), dtype=np.float32) for size in (m, n))
+    np.testing.assert_allclose(product(left, right), left @ right.T, atol=1e-5)
 
 
 def shifted_digits():

@@ -37,10 +37,11 @@ def test_neighbours_and_ranks_are_those_of_brute_force(gpu, rng, kind, dim):
     order = brute_force_order(points.array)[rows]
     gpu.batch_entries = 1000  # so that the rows come in two parts
     distances = gpu.distances(points, all_pairs=False)
-    assert np.array_equal(distances.nearest(rows, 8, silent).indices, order[:, :8])
     places = rng.integers(0, 149, (10, 20))
     targets = np.take_along_axis(order, places, axis=1).astype(np.int32)
-    assert np.array_equal(distances.ranks(rows, targets, silent), places + 1)
+    graph, ranks = distances.nearest_and_ranks(rows, 8, targets, silent)
+    assert np.array_equal(graph.indices, order[:, :8])
+    assert np.array_equal(ranks, places + 1)
     true = cdist(points.array[rows], points.array)
     np.testing.assert_allclose(gpu.get(distances.block(rows)), true, rtol=1e-6)
     queries = points.array[rows] + 0.25

@@ -55,7 +55,7 @@ def test_large_sets_are_sampled_unless_exact_is_asked_for(rng, monkeypatch):
 
 def test_the_interval_covers_the_exact_score_95_times_in_100(rng):
     original = rng.standard_normal((3000, 6))
-    [found] = score_neighborhoods(
+    [found], _ = score_neighborhoods(
         space_of(original), [space_of(original[:, :2])], [10], np.arange(3000), silent
     )
     values, covered = found["continuity"].by_k[10], 0

@@ -56,7 +56,7 @@ class Scorer:
         self._verdict_k = verdict_k(n)
         self._sizes = sorted(k for k in {*self._asked, self._verdict_k} if 0 < k <= largest_k(n))
         self._sample = points_to_score(n, options.exact)
-        self._original = self._with_neighbors(original)
+        self._original = original
         self._pairs = Pairs.among(n, options.pairs)
         self._true_distances = PairDistances(original.points, self._pairs)
         self._membership = Membership.of(labels, prepared.point_of_row)
@@ -66,7 +66,7 @@ class Scorer:
     ) -> tuple[list[Scored], Scores | None]:
         """Each layout has a row for each row of the set. The baseline gets scores alone."""
         drawn = [self._drawn(each) for each in [*layouts, baseline] if each is not None]
-        by_point = score_neighborhoods(
+        by_point, self._original = score_neighborhoods(
             self._original, drawn, self._sizes, self._sample, lambda _, done: progress("scores", 0.8 * done)
         )
         results = []
@@ -99,12 +99,8 @@ class Scorer:
         return LocalScale(self._original, self._sample, self._verdict_k)
 
     def _drawn(self, layout: Floats) -> Space:
-        return self._with_neighbors(
-            Space.of(self._prepared.drawn(layout), self._original.device, all_pairs=True)
-        )
-
-    def _with_neighbors(self, space: Space) -> Space:
         """The scores, classes and verdicts share one search, if its result is small enough."""
+        space = Space.of(self._prepared.drawn(layout), self._original.device, all_pairs=True)
         k = max(self._sizes, default=0)
         return space.with_neighbors(self._sample, k) if k * len(self._sample) <= MAX_NEIGHBORS_HELD else space
 

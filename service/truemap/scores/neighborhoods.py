@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from truemap.contract.arrays import Floats, Indices
-from truemap.contract.progress import Progress, span
+from truemap.contract.progress import Progress, span, spans
 from truemap.contract.scores import NEIGHBOR_SCORES, UNDEFINED, Estimate
 from truemap.contract.sizes import EXACT_POINTS
 from truemap.scores import formulas
@@ -62,22 +62,21 @@ def points_to_score(n: int, exact: bool) -> Indices:
 
 def score_neighborhoods(
     original: Space, layouts: Sequence[Space], sizes: Sequence[int], sample: Indices, progress: Progress
-) -> list[NeighborScores]:
-    """Score each layout at each k in `sizes`."""
+) -> tuple[list[NeighborScores], Space]:
+    """Each layout's scores at each k in `sizes`, and `original` with the neighbours that were last found."""
     results = [unscored(sample, len(original), sizes) for _ in layouts]
     if not (sizes and layouts):
-        return results
+        return results, original
     step = max(1, MAX_NEIGHBORS_HELD // max(sizes))
     for first in range(0, len(sample), step):
         part = slice(first, first + step)
         watch = span(progress, first / len(sample), min(1, part.stop / len(sample)))
-        for scores, ranks in zip(
-            results, _ranks(original, layouts, sample[part], max(sizes), watch), strict=True
-        ):
+        by_layout, original = _ranks(original, layouts, sample[part], max(sizes), watch)
+        for scores, ranks in zip(results, by_layout, strict=True):
             for name, by_point in scores.items():
                 for k in sizes:
                     by_point.by_k[k][part] = vars(formulas)[name](ranks, k)
-    return results
+    return results, original
 
 
 def shared_neighbors(first: Indices, second: Indices) -> Floats:
@@ -87,19 +86,18 @@ def shared_neighbors(first: Indices, second: Indices) -> Floats:
 
 def _ranks(
     original: Space, layouts: Sequence[Space], sample: Indices, k: int, progress: Progress
-) -> list[Ranks]:
+) -> tuple[list[Ranks], Space]:
     """One pass over the original distances serves all the layouts."""
-    true = original.neighbors(sample, k, span(progress, 0, 0.3)).indices
-    drawn = []
-    of_true = []
-    for done, layout in enumerate(layouts):
-        watch = span(span(progress, 0.3, 0.7), done / len(layouts), (done + 1) / len(layouts))
-        drawn.append(layout.neighbors(sample, k, span(watch, 0, 0.5)).indices)
-        of_true.append(layout.distances.ranks(sample, true, span(watch, 0.5, 1)))
-    of_drawn = np.hsplit(
-        original.distances.ranks(sample, np.hstack(drawn), span(progress, 0.7, 1)), len(layouts)
-    )
-    return [
-        Ranks(np.ascontiguousarray(ours), theirs, len(original))
-        for ours, theirs in zip(of_drawn, of_true, strict=True)
+    drawn = [
+        each.neighbors(sample, k, watch).indices for each, watch in spans(layouts, span(progress, 0, 0.1))
     ]
+    original, of_drawn = original.ranking(sample, k, np.hstack(drawn), span(progress, 0.1, 0.7))
+    true = original.neighbors(sample, k).indices
+    of_true = [
+        each.distances.ranks(sample, true, watch) for each, watch in spans(layouts, span(progress, 0.7, 1))
+    ]
+    ranks = [
+        Ranks(np.ascontiguousarray(ours), theirs, len(original))
+        for ours, theirs in zip(np.hsplit(of_drawn, len(layouts)), of_true, strict=True)
+    ]
+    return ranks, original

@@ -64,6 +64,11 @@ class Distances(Protocol):
     def ranks(self, rows: Indices, targets: Indices, progress: Progress) -> Indices:
         """The rank of each `targets[r, t]` by distance from point `rows[r]`. The nearest other has rank 1."""
 
+    def nearest_and_ranks(
+        self, rows: Indices, k: int, targets: Indices, progress: Progress
+    ) -> tuple[NeighborGraph, Indices]:
+        """Both, from one pass over the distances."""
+
     def block(self, rows: Indices | None = None, columns: Indices | None = None) -> DeviceArray:
         """The float32 distances from any `rows` to `columns`, each by default all the points."""
 

@@ -41,6 +41,13 @@ class Space:
             return self
         return replace(self, graph=self.distances.nearest(rows, k, progress))
 
+    def ranking(self, rows: Indices, k: int, targets: Indices, progress: Progress) -> tuple["Space", Indices]:
+        """`with_neighbors`, and the ranks of these points' `targets`, in one search."""
+        if self._has_exactly(rows, k):
+            return self, self.distances.ranks(rows, targets, progress)
+        graph, ranks = self.distances.nearest_and_ranks(rows, k, targets, progress)
+        return replace(self, graph=graph), ranks
+
     def with_full_graph(self, k: int, progress: Progress = silent) -> "Space":
         """With the neighbours of every point. Above `EXACT_POINTS` they are approximate."""
         k = min(k, len(self) - 1)

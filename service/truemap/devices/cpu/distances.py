@@ -80,6 +80,17 @@ class CpuDistances:
         ]
         return np.concatenate(parts)
 
+    def nearest_and_ranks(
+        self, rows: Indices, k: int, targets: Indices, progress: Progress
+    ) -> tuple[NeighborGraph, Indices]:
+        parts = []
+        for part in self._parts(rows, self._all, progress):
+            block = self._block(rows[part], self._all)
+            ranked = ranks.ranks(block, rows[part], np.ascontiguousarray(targets[part]))
+            parts.append((*ranks.nearest(block, rows[part], k), ranked))
+        indices, distances, ranked = map(np.concatenate, zip(*parts, strict=True))
+        return NeighborGraph(rows, indices, distances), ranked
+
     def block(self, rows: Indices | None = None, columns: Indices | None = None) -> Floats:
         rows = self._all if rows is None else rows
         columns = self._all if columns is None else columns
@@ -92,12 +103,12 @@ class CpuDistances:
     def _nearest(self, rows: Indices, columns: Indices, k: int) -> tuple[Indices, Floats]:
         return ranks.nearest(self._block(rows, columns), np.searchsorted(columns, rows), k)
 
-    def _block(self, rows: Indices, columns: Indices, products: Floats | None = None) -> Block:
+    def _block(self, rows: Indices, columns: Indices) -> Block:
         axes = NO_AXES
         if self._is_direct:
             products = np.empty((len(rows), 0), np.float32)
             axes = self._axes if columns is self._all else self._axes[:, columns].copy()
-        elif products is None:
+        else:
             products = self._products(rows, columns)
         return Block(products, axes, self._points.squared_norms[columns], columns, self._points.array)
 

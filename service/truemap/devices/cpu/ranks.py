@@ -281,9 +281,9 @@ def _bucket_sort(
     for bucket in range(len(sizes)):
         total = sizes[bucket] = np.uint32(total + sizes[bucket])
     for j in found[:count]:
-        bucket = np.uint32(estimates[j] * per_unit)
-        ordered[ends[bucket]] = j
-        ends[bucket] += 1
+        own = np.uint32(estimates[j] * per_unit)
+        ordered[ends[own]] = j
+        ends[own] += 1
     return starts, per_unit
 
 

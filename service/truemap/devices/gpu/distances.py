@@ -38,29 +38,32 @@ class GpuDistances:
         self._all = np.arange(len(points))
 
     def nearest(self, rows: Indices, k: int, progress: Progress) -> NeighborGraph:
-        return NeighborGraph(rows, *_smallest(self._keys_of_rows(rows, progress), k))
+        return _graph(rows, [_smallest(keys, k) for _, keys in self._keys_of_rows(rows, progress)])
 
     def approximate_nearest(self, k: int, progress: Progress) -> NeighborGraph:
         graph = half_precision_graph(self._axes.T, k, self._batch_entries, progress)
         return graph or CpuDistances(self._points, all_pairs=False).approximate_nearest(k, progress)
 
     def nearest_to(self, queries: Floats, k: int, progress: Progress) -> NeighborGraph:
-        blocks = (
-            (part, _keys(self._axes_of(queries[part]), self._axes))
+        smallest = [
+            _smallest(_keys(self._axes_of(queries[part]), self._axes), k)
             for part in self._parts(len(queries), len(self._all), progress)
-        )
-        return NeighborGraph(np.arange(len(queries)), *_smallest(blocks, k))
+        ]
+        return _graph(np.arange(len(queries)), smallest)
 
     def ranks(self, rows: Indices, targets: Indices, progress: Progress) -> Indices:
-        result = np.empty(targets.shape, np.int32)
+        blocks = self._keys_of_rows(rows, progress)
+        return np.concatenate([_ranks(keys, self._indices(targets[part])) for part, keys in blocks])
+
+    def nearest_and_ranks(
+        self, rows: Indices, k: int, targets: Indices, progress: Progress
+    ) -> tuple[NeighborGraph, Indices]:
+        smallest = []
+        ranks = []
         for part, keys in self._keys_of_rows(rows, progress):
-            limits = keys.gather(1, self._indices(targets[part]))
-            counts = torch.empty_like(limits, dtype=torch.int32)
-            grid = (len(keys), triton.cdiv(targets.shape[1], TARGETS_PER_PROGRAM))
-            sizes = (len(self._all), targets.shape[1], TARGETS_PER_PROGRAM, KEYS_PER_STEP)
-            _count_below[grid](keys, limits, counts, *sizes, num_warps=8)
-            result[part] = counts.cpu().numpy() + 1
-        return result
+            smallest.append(_smallest(keys, k))
+            ranks.append(_ranks(keys, self._indices(targets[part])))
+        return _graph(rows, smallest), np.concatenate(ranks)
 
     def block(self, rows: Indices | None = None, columns: Indices | None = None) -> Tensor:
         rows = self._all if rows is None else rows
@@ -91,10 +94,21 @@ class GpuDistances:
         return torch.tensor(np.ascontiguousarray(indices), dtype=torch.int64, device=self._place)
 
 
-def _smallest(blocks: Iterator[tuple[slice, Tensor]], k: int) -> tuple[Indices, Floats]:
-    """The columns and the distances of each row's k smallest keys."""
-    keys = torch.cat([block.topk(k, largest=False).values for _, block in blocks])
-    return (keys & COLUMN_MASK).int().cpu().numpy(), _lengths(keys).cpu().numpy()
+def _smallest(keys: Tensor, k: int) -> Tensor:
+    return keys.topk(k, largest=False).values
+
+
+def _graph(rows: Indices, smallest: list[Tensor]) -> NeighborGraph:
+    keys = torch.cat(smallest)
+    return NeighborGraph(rows, (keys & COLUMN_MASK).int().cpu().numpy(), _lengths(keys).cpu().numpy())
+
+
+def _ranks(keys: Tensor, targets: Tensor) -> Indices:
+    counts = torch.empty_like(targets, dtype=torch.int32)
+    grid = (len(keys), triton.cdiv(targets.shape[1], TARGETS_PER_PROGRAM))
+    sizes = (keys.shape[1], targets.shape[1], TARGETS_PER_PROGRAM, KEYS_PER_STEP)
+    _count_below[grid](keys, keys.gather(1, targets), counts, *sizes, num_warps=8)
+    return counts.cpu().numpy() + 1
 
 
 def _lengths(keys: Tensor) -> Tensor:
