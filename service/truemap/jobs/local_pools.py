@@ -25,3 +25,4 @@ class LocalPools(ProcessPools):
 def _import_libraries(progress: Progress) -> None:
     import_module("truemap.tasks.kinds")
     import_module("truemap.checks.check")
+    import_module("sklearn.decomposition")

@@ -1,11 +1,12 @@
-"""Principal axes, exact for PCA layouts, and rough ones for starts and filters."""
+"""Principal axes, exact for PCA layouts, and rough ones for starts and filters.
+
+scikit-learn takes a second to import, and a page seldom needs it, so it is imported where it is used.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.decomposition import PCA
-from sklearn.utils.extmath import randomized_svd
 
 from truemap.contract.arrays import Floats
 from truemap.space.products import product
@@ -33,6 +34,8 @@ def principal_axes(points: Floats, count: int, scatter: Callable[[], Floats] | N
     variance_ratio = np.zeros(count)
     if spanned := min(count, n - 1, dim):
         if solver := _solver_without_covariance(n, dim, spanned):
+            from sklearn.decomposition import PCA
+
             pca = PCA(spanned, svd_solver=solver, random_state=0).fit(points)
             basis[:spanned] = pca.components_
             variance_ratio[:spanned] = pca.explained_variance_ratio_
@@ -63,6 +66,8 @@ def leading_axes(rows: Floats, count: int, n_iter: int = 2) -> Floats:
 
     They are orthonormal, or zero past the number that the sample can span.
     """
+    from sklearn.utils.extmath import randomized_svd
+
     sample = rows[:: max(1, len(rows) // SAMPLED_ROWS)]
     _, _, axes = randomized_svd(
         sample - sample.mean(axis=0), count, n_iter=n_iter, power_iteration_normalizer="LU", random_state=0

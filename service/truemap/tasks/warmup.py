@@ -55,6 +55,7 @@ def warm_methods() -> None:
 
 def warm_up(progress: Progress = silent) -> None:
     import_module("truemap.tasks.kinds")
+    import_module("sklearn.decomposition")
     _report([{"method": method, "n_components": n} for method in METHOD_NAMES for n in (2, 3)])
     _report([PCA], metric="cosine")
 
