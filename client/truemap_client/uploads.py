@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from truemap_client.errors import TruemapError
 from truemap_client.frames import as_file, is_frame
+from truemap_client.npy import NpyFile
 
 Vectors = ArrayLike | os.PathLike[str]
 """An array or anything like one, a table of pandas, polars or Arrow, or the path of a file of vectors."""
@@ -130,12 +131,10 @@ def _vector_file(vectors: Vectors) -> IO[bytes]:
         return _opened(vectors)
     if is_frame(vectors):
         return as_file(vectors)
-    file = io.BytesIO()
-    try:
-        np.save(file, as_array(vectors), allow_pickle=False)
-    except ValueError:
-        raise TruemapError("The vectors must hold numbers only, with none missing.") from None
-    return file
+    array = as_array(vectors)
+    if array.dtype.hasobject:
+        raise TruemapError("The vectors must hold numbers only, with none missing.")
+    return io.BufferedReader(NpyFile(array))
 
 
 def _opened(path: str | os.PathLike[str]) -> IO[bytes]:

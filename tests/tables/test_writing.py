@@ -80,7 +80,7 @@ def test_an_npz_holds_what_numpy_would_save():
         "text": "cosine",
         "number": np.float32(1.5),
     }
-    with np.load(io.BytesIO(writing.as_npz(arrays))) as loaded:
+    with np.load(io.BytesIO(b"".join(writing.npz_chunks(arrays)))) as loaded:
         for name, values in arrays.items():
             np.testing.assert_array_equal(loaded[name], np.asarray(values), strict=True)
 

@@ -62,10 +62,13 @@ class Inputs:
             self.store.jobs.release_if_stopped(self.job_id)
             self.store.collector.collect(self.keys)
 
-    def _add_shared(self, data: bytes) -> str:
+    def _add_shared(self, chunks: list[bytes]) -> str:
         """The key is the content's hash, so jobs with equal rows keep one blob between them."""
-        key = f"uploads/{hashlib.sha256(data).hexdigest()}"
+        digest = hashlib.sha256()
+        for chunk in chunks:
+            digest.update(chunk)
+        key = f"uploads/{digest.hexdigest()}"
         with self.store.database.writing() as connection:  # first, as another job may be letting go of it
             hold(connection, self.job_id, [key])
-        self.store.blobs.put(key, data)  # even if it is there, since that copy may be damaged
+        self.store.blobs.put(key, chunks)  # even if it is there, since that copy may be damaged
         return key

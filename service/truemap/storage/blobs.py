@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -19,6 +19,9 @@ PARTIAL = "partial-"
 HEADROOM_BYTES = 8 * 2**20
 """What blobs leave of a disk, so that the database can still record failures and deletions."""
 
+Content = bytes | list[bytes] | IO[bytes]
+"""Whole, in chunks, or as a file."""
+
 
 def new_key(folder: str) -> str:
     return f"{folder}/{uuid4().hex}"
@@ -31,7 +34,7 @@ class Blobs(ABC):
     """
 
     @abstractmethod
-    def put(self, key: str, data: bytes | IO[bytes]) -> None:
+    def put(self, key: str, data: Content) -> None:
         """The blob is durable once this returns. A file is copied from its start."""
 
     @abstractmethod
@@ -71,16 +74,15 @@ class Folder(Blobs):
             _flush_folder(created)
         self._root = root
 
-    def put(self, key: str, data: bytes | IO[bytes]) -> None:
-        source = io.BytesIO(data) if isinstance(data, bytes) else data
-        if source.seek(0, os.SEEK_END) + HEADROOM_BYTES > self.free_bytes():
+    def put(self, key: str, data: Content) -> None:
+        size, chunks = _size_and_chunks(data)
+        if size + HEADROOM_BYTES > self.free_bytes():
             raise DiskFull
-        source.seek(0)
         path = self._root / key
         partial = path.with_name(f"{PARTIAL}{uuid4().hex}")
         try:
             with partial.open("wb") as file:
-                shutil.copyfileobj(source, file, 2**20)
+                file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -123,6 +125,16 @@ class Folder(Blobs):
 
     def free_bytes(self) -> int:
         return shutil.disk_usage(self._root).free
+
+
+def _size_and_chunks(data: Content) -> tuple[int, Iterable[bytes]]:
+    if isinstance(data, bytes):
+        return len(data), [data]
+    if isinstance(data, list):
+        return sum(map(len, data)), data
+    size = data.seek(0, os.SEEK_END)
+    data.seek(0)
+    return size, iter(lambda: data.read(2**20), b"")
 
 
 def _flush_folder(folder: Path) -> None:

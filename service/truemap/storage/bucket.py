@@ -6,21 +6,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache
-from typing import IO
 
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
 from truemap.contract.errors import StorageDown, quoted
-from truemap.storage.blobs import FOLDERS, ORPHANS, Blobs
+from truemap.storage.blobs import FOLDERS, ORPHANS, Blobs, Content
 
 
 class Bucket(Blobs):
     def __init__(self, url: str) -> None:
         self._url = url
 
-    def put(self, key: str, data: bytes | IO[bytes]) -> None:
-        if not isinstance(data, bytes):
+    def put(self, key: str, data: Content) -> None:
+        if isinstance(data, list):
+            data = b"".join(data)  # chunks would make a multipart upload of even a small blob
+        elif not isinstance(data, bytes):
             data.seek(0)
         with self._store() as store:
             store.put(key, data)

@@ -34,7 +34,8 @@ class Snapshot(Origin):
 
     def read_segment(self, blobs: Blobs, key: str, with_other: bool) -> Table:
         try:
-            return unpack_table(blobs.get(key), with_other)
+            with blobs.open(key) as file:
+                return unpack_table(file, with_other)
         except (FileNotFoundError, Damaged) as error:
             if self.name is None:
                 raise Damaged.of("The job's copy of its vectors", "send them again") from error

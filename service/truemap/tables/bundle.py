@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import orjson
@@ -11,26 +11,27 @@ import orjson
 from truemap.contract.arrays import Floats
 from truemap.contract.errors import Damaged
 from truemap.tables.table import Table
-from truemap.tables.writing import as_npz
+from truemap.tables.writing import npz_chunks
 
 DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
 def pack(fields: Mapping[str, Any], arrays: Mapping[str, Any]) -> bytes:
-    return as_npz({"json": np.frombuffer(orjson.dumps(fields), np.uint8), **arrays})
+    return b"".join(_chunks(fields, arrays))
 
 
-def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, Floats]]:
+def unpack(data: bytes | IO[bytes]) -> tuple[dict[str, Any], dict[str, Floats]]:
     """The zip's checksums show any damage."""
     try:
-        with np.load(io.BytesIO(data)) as file:
+        with np.load(io.BytesIO(data) if isinstance(data, bytes) else data) as file:
             arrays = dict(file)
         return orjson.loads(arrays.pop("json").data), arrays
     except DAMAGE as error:
         raise Damaged.of("A file that this job kept", "run the job again") from error
 
 
-def pack_table(table: Table) -> bytes:
+def pack_table(table: Table) -> list[bytes]:
+    """The file in chunks, which share the table's memory."""
     optional = {"labels": table.labels, "sources": table.sources, "added_by": table.added_by}
     texts = {name: column for name, column in optional.items() if any(column)}
     arrays = {"vectors": table.vectors}
@@ -38,14 +39,18 @@ def pack_table(table: Table) -> bytes:
         from truemap.tables import other_columns  # Arrow is slow to import, and most rows need none
 
         arrays["other"] = other_columns.to_bytes(table.other)
-    return pack({"ids": table.ids, **texts}, arrays)
+    return _chunks({"ids": table.ids, **texts}, arrays)
 
 
-def unpack_table(data: bytes, with_other: bool) -> Table:
-    texts, arrays = unpack(data)
+def unpack_table(file: IO[bytes], with_other: bool) -> Table:
+    texts, arrays = unpack(file)
     other = None
     if with_other and "other" in arrays:
         from truemap.tables import other_columns
 
         other = other_columns.from_bytes(arrays["other"])
     return Table.of(arrays["vectors"], **texts, other=other)
+
+
+def _chunks(fields: Mapping[str, Any], arrays: Mapping[str, Any]) -> list[bytes]:
+    return list(npz_chunks({"json": np.frombuffer(orjson.dumps(fields), np.uint8), **arrays}))

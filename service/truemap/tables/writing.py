@@ -32,13 +32,11 @@ class Blocks(NamedTuple):
     """Arrays of that type, with the rows in order."""
 
 
-def as_npz(arrays: Mapping[str, Any]) -> bytes:
-    """As numpy.savez, but with one copy of the values and not three. Every stored row passes through here."""
-    return b"".join(npz_chunks(arrays))
-
-
 def npz_chunks(arrays: Mapping[str, Any], texts: TextForm = "arrays") -> Iterator[bytes]:
-    """Lists are text, and a missing entry becomes the empty string, so that nothing is pickled."""
+    """As numpy.savez, but with no copy of the numbers. Every stored row passes through here.
+
+    Lists are text, and a missing entry becomes the empty string, so that nothing is pickled.
+    """
     sink = _Sink()
     with zipfile.ZipFile(sink, "w", compresslevel=1) as archive:
         for name, values in arrays.items():
