@@ -28,6 +28,7 @@ SLOW = [
     "local",
     "default_report_large",
     "interfaces",
+    "pipelines",
     "selection",
     "meshes",
     "mesh_pipeline",

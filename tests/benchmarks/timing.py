@@ -25,6 +25,13 @@ def best(work, runs=3):
     return min(times), result
 
 
+def once(work):
+    """The seconds of one run, for work whose second run would find the result of the first."""
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
 def seconds(value):
     return f"{value:.3g} s"
 
