@@ -2469,7 +2469,7 @@ paths:
       tags:
       - Checks
       summary: Read Excerpts
-      description: The other columns of the rows that a check lists first. Without `show`, all of them.
+      description: The other columns of the rows that a result lists first. Without `show`, all of them.
       operationId: read_excerpts
       parameters:
       - name: job_id
@@ -6943,6 +6943,12 @@ components:
           - $ref: '#/components/schemas/ColumnsRead'
           - type: 'null'
           description: For a file with columns, how it was read.
+        other_columns:
+          items:
+            type: string
+          type: array
+          title: Other Columns
+          description: The rows' other columns. Their values for the rows that `data` lists are in the job's `excerpts`.
         data:
           anyOf:
           - $ref: '#/components/schemas/Data'

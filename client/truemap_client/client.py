@@ -281,7 +281,7 @@ class Client(SetsClient):
                         result["labels"] = [label or None for label in arrays["labels"]]
         for projection in result["projections"]:
             projection |= {"ids": result["ids"], "labels": result["labels"]}
-        return parsed(Report, result)
+        return parsed(Report, self._with_excerpts(result))
 
     def stored_catalogue(self, against: Source | None, may_be_new: bool = False) -> str | None:
         """The set that `against` names, if any. It wins over a folder, since it is often named after one."""

@@ -118,15 +118,11 @@ class Comparison(Tabular):
         lines = [self._title(), *map(str, self.rules), *self.summary]
         if self.model_change and self.model_change.moved:
             lines.append("The rows whose old neighbours are now farthest away:")
-            lines += [self._row(row.id, self.excerpts.batch) for row in self.model_change.moved[:ROWS_SHOWN]]
+            lines += [self.excerpts.line(row.id) for row in self.model_change.moved[:ROWS_SHOWN]]
         for region in self.shift.regions[:ROWS_SHOWN] if self.shift else []:
-            side, texts = (
-                ("old", self.excerpts.batch)
-                if region.change == "shrank"
-                else ("new", self.excerpts.catalogue)
-            )
+            side = "old" if region.change == "shrank" else "new"
             lines.append(f"Rows of the {side} set, where {region.before:.1%} became {region.after:.1%}:")
-            lines += [self._row(row_id, texts) for row_id in region.examples[:ROWS_SHOWN]]
+            lines += [self.excerpts.line(row_id, side == "new") for row_id in region.examples[:ROWS_SHOWN]]
         return "\n".join(map(printable, lines))
 
     def _repr_html_(self) -> str:
@@ -143,9 +139,3 @@ class Comparison(Tabular):
     def _title(self) -> str:
         old, new = (f"{side.name or 'vectors'} ({side.n} x {side.dim})" for side in (self.set, self.other))
         return f"{self.verdict.upper()}: from {old} to {new}"
-
-    @staticmethod
-    def _row(row_id: str, excerpts: dict[str, dict[str, str]]) -> str:
-        return "  ".join(
-            ["", row_id, *(" ".join(text.split()) for text in excerpts.get(row_id, {}).values())]
-        )

@@ -1,4 +1,4 @@
-"""The beginnings of the other columns of the rows that a check lists."""
+"""The beginnings of the other columns of the rows that a result lists."""
 
 import shutil
 import textwrap
@@ -28,6 +28,14 @@ class Excerpts:
             return {key: row for key, row in kept.items() if row}
 
         return Excerpts(narrowed(self.batch), narrowed(self.catalogue))
+
+    def columns(self) -> list[str]:
+        rows = [*self.batch.values(), *self.catalogue.values()]
+        return list(dict.fromkeys(name for row in rows for name in row))
+
+    def line(self, row_id: str, is_in_catalogue: bool = False) -> str:
+        row = (self.catalogue if is_in_catalogue else self.batch).get(row_id, {})
+        return printable("  ".join(["", row_id, *(" ".join(text.split()) for text in row.values())]))
 
     def wordiest(self) -> list[str]:
         """On each side the column with the most words, which is likely the text that was embedded."""

@@ -1,15 +1,17 @@
 """The results of reports as typed objects. The service's `/docs` describe every field."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from truemap_client.diagnoses import Data
 from truemap_client.errors import TruemapError
+from truemap_client.excerpts import Excerpts
 from truemap_client.frames import Tabular, axes_of, columns_of
 from truemap_client.results import ColumnsRead, Floats, Scores
 from truemap_client.text import html_table, number, printable, table
 
+ROWS_SHOWN = 3
 USES = {
     "cluster_triage": "Finding groups",
     "reading_neighbors": "Reading neighbours",
@@ -209,6 +211,8 @@ class Report(Tabular):
     provenance: dict[str, Any]
     notes: list[str] = field(default_factory=list)
     data: Data | None = None
+    other_columns: list[str] = field(default_factory=list)
+    excerpts: Excerpts = field(default_factory=Excerpts)
 
     def __getitem__(self, name: str) -> Projection:
         layouts = {projection.name: projection for projection in self.projections}
@@ -220,11 +224,15 @@ class Report(Tabular):
         """Of the neighbourhood sizes that were scored, the one nearest to `wanted`."""
         return min(self.projections[0].scores.trustworthiness, key=lambda k: abs(k - wanted))
 
+    def showing(self, columns: Collection[str]) -> "Report":
+        """This report, with the excerpts of only these columns."""
+        return replace(self, excerpts=self.excerpts.only(columns))
+
     def __repr__(self) -> str:
-        return self.summary()
+        return self.showing(self.excerpts.wordiest()).summary()
 
     def summary(self, scores: Sequence[str] = ()) -> str:
-        """What printing shows. `scores` names more scores to give a column each."""
+        """What printing shows, with every column of the excerpts. `scores` names more scores to show."""
         notes = [
             printable(f"{each.name}: {note}")
             for each in self.projections
@@ -232,7 +240,8 @@ class Report(Tabular):
         ]
         notes += self.notes
         notes += [str(self.columns)] if self.columns else []
-        parts = [self._title(), self.data, table(*self._scores(scores)), table(*self.verdict_table())]
+        tables = [table(*self._scores(scores)), table(*self.verdict_table())]
+        parts = [self._title(), self.data, self._listed_rows(), *tables]
         return "\n\n".join([*map(str, filter(None, parts)), "\n".join(notes)])
 
     def _repr_html_(self) -> str:
@@ -264,6 +273,18 @@ class Report(Tabular):
             record["seed_drift"] = layout.drift.relative if layout.drift else None
             records.append(record | {use: verdict.answer for use, verdict in layout.verdicts.items()})
         return columns_of(records)
+
+    def _listed_rows(self) -> str:
+        """The texts of the rows that the data's summary speaks of."""
+        if not (self.data and self.excerpts.batch):
+            return ""
+        lines = ["The worst outliers:"] if self.data.outliers else []
+        lines += [self.excerpts.line(row.id) for row in self.data.outliers[:ROWS_SHOWN]]
+        lines += ["The most doubtful labels:"] if self.data.suspect_labels else []
+        for row in self.data.suspect_labels[:ROWS_SHOWN]:
+            labels = printable(f"labelled {row.label!r}, among {row.suggested!r}")
+            lines.append(f"{self.excerpts.line(row.id)}  ({labels})")
+        return "\n".join(lines)
 
     def _title(self) -> str:
         return f"{self.n} x {self.dim} vectors, {self.n_distinct} distinct, {self.metric} (job {self.job})"

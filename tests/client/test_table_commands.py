@@ -42,13 +42,29 @@ def test_a_file_is_checked_against_a_file(truemap, client, texts, tmp_path):
     kept = pd.read_parquet(tmp_path / "kept.parquet")
     pd.testing.assert_frame_equal(kept[list(texts)], texts.loc[[20, 23]].reset_index(drop=True))
 
-    assert "--show question," in done.stderr
+    assert "--show question,day." in done.stderr
     as_json = truemap(*CHECK, "--json", status=1).stdout
     for text in (as_json, (tmp_path / "page.html").read_text(), (tmp_path / "junit.xml").read_text()):
         assert "What is" not in text
     truemap(*CHECK, "--html", "page.html", "--show", "question", status=1)
     assert texts.question[22] in (tmp_path / "page.html").read_text()
     assert not [each for each in client.sets() if each.name.startswith("tmp-")]
+
+
+def test_a_report_prints_the_texts_of_outliers_and_of_doubtful_labels(truemap, rng, tmp_path):
+    vectors = rng.standard_normal((100, 16)) + 20 * (np.arange(100) % 2)[:, None]
+    vectors[7, 0] += 90
+    labels = np.array(["even", "odd"] * 50)
+    labels[4] = "odd"
+    texts = [f"The text\nof row {row}" for row in range(100)]
+    frame = pd.DataFrame({"text": texts, "label": labels, "large": list(vectors), "small": list(vectors)})
+    frame.to_parquet(tmp_path / "rows.parquet", index=False)
+    report = ["report", "rows.parquet:large", "--methods", "pca"]
+    done = truemap(*report, "--html", "page.html")
+    assert "outliers:\n  7  The text of row 7\n" in done.stdout
+    assert "labels:\n  4  The text of row 4  (labelled 'odd', among 'even')" in done.stdout
+    assert "--show text." in done.stderr
+    assert "The text" not in truemap(*report, "--json").stdout + (tmp_path / "page.html").read_text()
 
 
 def test_an_output_never_takes_the_place_of_an_input(truemap, texts, tmp_path):

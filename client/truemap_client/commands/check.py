@@ -8,7 +8,7 @@ from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column, take_column
-from truemap_client.commands.console import page_remark, say, show
+from truemap_client.commands.console import page_remark, require_columns, say, show
 from truemap_client.commands.gate import (
     EXIT_CODES,
     add_output_arguments,
@@ -130,9 +130,7 @@ def run(client: Client, options: argparse.Namespace) -> int:
             raise TruemapError("--add-survivors needs --against with a stored set, to add them to.")
     source = options.source[0] if len(options.source) == 1 else options.source
     check = client.check(source, copy=options.copy, **fields)
-    if unknown := set(options.show).difference(check.other_columns):
-        known = ", ".join(check.other_columns) or "none"
-        raise TruemapError(f"There is no column {min(unknown)!r} to show. The rows' other columns: {known}.")
+    require_columns(options.show, check.other_columns)
     try:
         remarks = _act_on(check, client, options, catalogue or "")
     except (TruemapError, OSError):
@@ -173,7 +171,7 @@ def _act_on(check: Check, client: Client, options: argparse.Namespace, catalogue
         files[options.junit] = junit("check", check.rules, check.showing(options.show).summary())
     if options.html:
         files[options.html] = client.page(check.job, show=options.show)
-        remarks.append(page_remark(options.html, options.show, check.other_columns))
+        remarks.append(page_remark(options.html, options.show, check.other_columns, check.excerpts))
     if options.out:
         files[options.out] = client.kept(check.job, format_of(options.out))
         remarks.append(f"The {check.n - len(check.drop)} rows to keep are in {options.out}.")

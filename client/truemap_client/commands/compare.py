@@ -6,7 +6,7 @@ from typing import Any
 
 from truemap_client.client import Client
 from truemap_client.commands.columns import add_column_arguments, column_options, file_and_column
-from truemap_client.commands.console import save_page, show
+from truemap_client.commands.console import page_remark, require_columns, save, say, show
 from truemap_client.commands.gate import (
     EXIT_CODES,
     add_output_arguments,
@@ -16,7 +16,6 @@ from truemap_client.commands.gate import (
     read_rules,
 )
 from truemap_client.commands.junit import junit
-from truemap_client.errors import TruemapError
 from truemap_client.staging import may_be_a_column
 from truemap_client.uploads import set_named
 
@@ -61,11 +60,11 @@ def run(client: Client, options: argparse.Namespace) -> int:
         set=replace(comparison.set, name=options.old),
         other=replace(comparison.other, name=options.new),
     )
-    if unknown := set(options.show).difference(comparison.other_columns):
-        raise TruemapError(f"The rows have no column {min(unknown)!r} to show.")
+    require_columns(options.show, comparison.other_columns)
     shown = comparison.showing(options.show)
     if options.html:
-        save_page(client, comparison.job, options.html, options.show, comparison.other_columns)
+        save(options.html, client.page(comparison.job, show=options.show))
+        say(page_remark(options.html, options.show, comparison.other_columns, comparison.excerpts))
     if options.junit:
         options.junit.write_bytes(junit("compare", comparison.rules, shown.text()))
     show(shown if options.json else shown.text() if options.show else comparison, options.json)

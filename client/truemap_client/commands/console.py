@@ -9,7 +9,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from truemap_client.client import Client
+from truemap_client.errors import TruemapError
+from truemap_client.excerpts import Excerpts
 from truemap_client.results import Scores
 from truemap_client.sets import DEFAULT_URL
 from truemap_client.text import printable
@@ -30,7 +31,7 @@ def add_show_argument(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="A,B",
-        help="other columns of the rows, such as their text, to put in the page (default: none)",
+        help="other columns of the rows, such as their text, to print and to put in the page",
     )
 
 
@@ -78,13 +79,15 @@ def save(path: Path, content: bytes) -> None:
     path.write_bytes(content)
 
 
-def save_page(client: Client, job: str, path: Path, shown: Sequence[str], other: Sequence[str] = ()) -> None:
-    save(path, client.page(job, show=shown))
-    say(page_remark(path, shown, other))
+def require_columns(shown: Sequence[str], other_columns: Sequence[str]) -> None:
+    if unknown := set(shown).difference(other_columns):
+        known = ", ".join(other_columns) or "none"
+        raise TruemapError(f"There is no column {min(unknown)!r} to show. The rows' other columns: {known}.")
 
 
-def page_remark(path: Path, shown: Sequence[str], other_columns: Sequence[str]) -> str:
+def page_remark(path: Path, shown: Sequence[str], other_columns: Sequence[str], excerpts: Excerpts) -> str:
+    """It suggests the excerpts' columns, since a person cannot read some others, such as more vectors."""
     if shown or not other_columns:
         return f"The page is {path}."
-    names = shlex.quote(",".join(other_columns[:MAX_COLUMNS_SUGGESTED]))
+    names = shlex.quote(",".join(excerpts.columns()[:MAX_COLUMNS_SUGGESTED])) if excerpts.columns() else "A,B"
     return f"The page is {path}. It has none of the rows' other columns. To add them, give --show {names}."

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from truemap_client.client import Client
-from truemap_client.commands.console import COMMON, add_show_argument, save, save_page, say, show
+from truemap_client.commands.console import COMMON, add_show_argument, save, say, show
 from truemap_client.errors import TruemapError
 from truemap_client.sets import format_of
 from truemap_client.text import table
@@ -66,9 +66,8 @@ def _list(client: Client, options: argparse.Namespace) -> None:
 def _export(client: Client, options: argparse.Namespace) -> None:
     suffix = options.file.suffix.lower()
     if suffix == ".html":
-        save_page(client, options.id, options.file, options.show)
-        return
-    if suffix == ".json":
+        save(options.file, client.page(options.id, show=options.show))
+    elif suffix == ".json":
         job = client.job(options.id)
         if job.result is None:
             raise TruemapError(f"The job {job.id} has no result. Its status is {job.status}.")

@@ -9,7 +9,9 @@ from truemap_client.commands.columns import add_column_arguments, column_options
 from truemap_client.commands.console import (
     add_show_argument,
     numbers,
-    save_page,
+    page_remark,
+    require_columns,
+    save,
     say,
     show,
     whole_numbers,
@@ -63,12 +65,12 @@ def run(client: Client, options: argparse.Namespace) -> int:
     report = client.report(
         options.source, projections=_entries(options, client.methods()), coordinates=options.json, **fields
     )
-    show(report if options.json else report.summary(options.scores), options.json)
+    require_columns(options.show, report.other_columns)
+    shown = report.showing(options.show or ([] if options.json else report.excerpts.wordiest()))
+    show(shown if options.json else shown.summary(options.scores), options.json)
     if options.html:
-        other = report.columns.other if report.columns else []
-        if name := set_named(options.source):
-            other = client.describe(name).other_columns
-        save_page(client, report.job, options.html, options.show, other)
+        save(options.html, client.page(report.job, show=options.show))
+        say(page_remark(options.html, options.show, report.other_columns, report.excerpts))
     if options.figures:
         options.figures.mkdir(parents=True, exist_ok=True)
         for name in report.figures:

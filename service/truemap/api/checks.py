@@ -60,7 +60,7 @@ def read_pair_list(
 
 @router.get("/jobs/{job_id}/excerpts")
 def read_excerpts(job_id: JobPath, services: ServicesDep, show: Show = None) -> Excerpts:
-    """The other columns of the rows that a check lists first. Without `show`, all of them."""
+    """The other columns of the rows that a result lists first. Without `show`, all of them."""
     excerpts = excerpts_output(services.store, job_id)
     return excerpts.only(shown_columns(services.store, job_id, show)) if show else excerpts
 

@@ -197,6 +197,8 @@ class Report(Schema):
     """The rows' labels. Null without labels, or above 50,000 rows."""
     columns: ColumnsRead | None = None
     """For a file with columns, how it was read."""
+    other_columns: list[str] = Field(default_factory=list)
+    """The rows' other columns. Their values for the rows that `data` lists are in the job's `excerpts`."""
     data: Data | None = None
     """What the vectors themselves are like. A projection has none."""
     classes: Classes | None

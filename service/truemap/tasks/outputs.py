@@ -15,7 +15,7 @@ ROWS = "rows.json"
 REPORT = "report.json"
 """In a check, the report on its projection."""
 EXCERPTS = "excerpts.json"
-"""A check keeps these apart from its result, so that they leave only when they are asked for."""
+"""A job keeps these apart from its result, so that they leave only when they are asked for."""
 
 
 def pair_list_path(job_id: str, name: str) -> str:
@@ -41,7 +41,7 @@ def report_rows(store: Store, job_id: str) -> Snapshot:
 
 
 def excerpts_output(store: Store, job_id: str) -> Excerpts:
-    finished(store, job_id, "check", "comparison")
+    finished(store, job_id, "projection", "report", "check", "comparison")
     if not orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns"):
         return Excerpts()
     return Excerpts.model_validate_json(store.jobs.output(job_id, EXCERPTS))

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from truemap.contract.arrays import Floats
+from truemap.contract.check_results import Excerpts
+from truemap.contract.diagnoses import Data
 from truemap.contract.entries import CoordinatesEntry, SetEntry
 from truemap.contract.errors import InvalidInput, quoted
 from truemap.contract.methods import MethodOptions
@@ -19,7 +21,7 @@ from truemap.storage.jobs import ARRAYS, RESULT
 from truemap.storage.segments import Snapshot
 from truemap.tables.table import Table, Upload, require_ids
 from truemap.tables.validation import matrix_of, upload_of
-from truemap.tasks.outputs import ROWS, rows_output
+from truemap.tasks.outputs import EXCERPTS, ROWS, rows_output
 
 
 class ReportTask(ComputeTask):
@@ -58,11 +60,20 @@ class ReportTask(ComputeTask):
             supplied=load_layouts(blobs, self.supplied, rows, metric),
             progress=progress,
         )
-        return {
+        outputs = {
             RESULT: with_origin(result, self.source).model_dump_json().encode(),
             ARRAYS: arrays.to_bytes(),
             ROWS: rows_output(self.source),
         }
+        if self.source.other_columns:
+            outputs[EXCERPTS] = self._excerpts(blobs, result.data).model_dump_json().encode()
+        return outputs
+
+    def _excerpts(self, blobs: Blobs, data: Data | None) -> Excerpts:
+        from truemap.checks.excerpts import excerpts_of
+
+        listed = {row.id for rows in (data.outliers, data.suspect_labels) for row in rows} if data else set()
+        return Excerpts(batch=excerpts_of(self.source.pieces(blobs, with_other=True), listed))
 
 
 def gather_layouts(
@@ -110,7 +121,8 @@ def with_origin(result: Report, source: Snapshot) -> Report:
     """The computation saw only arrays, so this adds where they came from."""
     origin = {"set": source.name, "revision": source.revision, "recipe": source.recipe}
     provenance = result.provenance.model_copy(update=origin)
-    return result.model_copy(update={"provenance": provenance, "columns": source.columns})
+    columns = {"columns": source.columns, "other_columns": source.other_columns}
+    return result.model_copy(update={"provenance": provenance, **columns})
 
 
 def report_needs(rows: Snapshot, options: ReportOptions, supplied: Mapping[str, Snapshot]) -> Needs:
