@@ -37,6 +37,7 @@ from truemap.space.space import Space
 DIM = 384
 N_GROUPS = 40
 SHEET_DIM = 8
+ENOUGH_SECONDS = 8
 
 
 def made_up(n, place):
@@ -48,7 +49,7 @@ def made_up(n, place):
     rows = torch.sin(latent @ random(SHEET_DIM, DIM) / 4) + 0.3 * random(N_GROUPS, DIM)[group]
     rows += 0.1 * random(n, DIM)
     rows[:-1:100] = rows[1::100] + 0.02 * random(*rows[1::100].shape)
-    return torch.nn.functional.normalize(rows).cpu().numpy()
+    return torch.nn.functional.normalize(rows).cpu().numpy().copy()  # NumPy's memory, as in a job
 
 
 def reported(device, vectors, supplied=None, **options):
@@ -72,9 +73,13 @@ def drawn(device, method, vectors):
 
 
 def timed(work):
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
+    """The best of three, or of fewer for long work, and the result."""
+    times = []
+    while len(times) < 3 and sum(times) < ENOUGH_SECONDS:
+        started = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - started)
+    return min(times), result
 
 
 def trust(projection):

@@ -1,10 +1,17 @@
 import os
 
+import numpy as np
 import pytest
 import torch
 
 if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"  # before any kernel is defined
+
+
+@pytest.fixture
+def rng():
+    """Here too, since a machine with a card may lack what the other tests' fixtures import."""
+    return np.random.default_rng(0)
 
 
 @pytest.fixture

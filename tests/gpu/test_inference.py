@@ -1,5 +1,3 @@
-"""This folder also runs on a bare GPU machine: PYTHONPATH=service pytest --noconftest tests/gpu"""
-
 import numpy as np
 import pytest
 import torch

@@ -109,10 +109,12 @@ def test_the_divergence_is_the_cpus(gpu, wide_tiles, rng):
     assert gpu.tsne_loss(neighbors, 1).divergence(gpu.put(axes)) == pytest.approx(expected, rel=0.01)
 
 
-def test_many_pairs_come_in_pieces_of_whole_rows(gpu, rng, monkeypatch):
+@pytest.mark.parametrize("tile", [4, 5, 128])
+def test_many_pairs_come_in_pieces_of_whole_rows(gpu, rng, monkeypatch, tile):
     from truemap.devices.gpu import thresholds
 
-    monkeypatch.setattr(thresholds, "PAIRS_PER_PIECE", 50)
+    monkeypatch.setattr(thresholds, "TILE", tile)
+    monkeypatch.setattr(thresholds, "TILES_PER_PIECE", 8)
     scores = rng.random((40, 30), np.float32)
     scores[3] = 0
     scores[5, 7] = np.nan

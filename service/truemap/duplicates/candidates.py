@@ -21,8 +21,6 @@ SAMPLE = 600
 ROWS_BATCH_SIZE = 2048
 ROUNDING = 6e-8
 """The unit roundoff of float32."""
-MEASURING_COST = 30
-"""Of one number in float64 for a single pair, against one in a float32 matrix product."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class CandidateFilter:
     by_similarity: bool
 
     @classmethod
-    def fitted(cls, vectors: Vectors, cutoff: Cutoff) -> "CandidateFilter":
+    def fitted(cls, vectors: Vectors, cutoff: Cutoff, measuring_cost: float) -> "CandidateFilter":
         step = max(1, len(vectors) // SAMPLE)
         sample = np.nan_to_num(vectors.rows[::step] * vectors.scales(cutoff.by_similarity)[::step, None])
         normalization = Normalization.around(sample)
@@ -57,7 +55,7 @@ class CandidateFilter:
             squares = np.square(projected).sum(axis=1)
             squared = squares + squares[:, None] - 2 * product(projected, projected)
             let_through = (squared <= np.square(cutoff.radius() / normalization.unit)).mean() - 1 / n
-            if let_through * dim * MEASURING_COST < 2 * width:
+            if let_through * dim * measuring_cost < 2 * width:
                 return cls(normalization, basis, cutoff.by_similarity)
         return cls(normalization, None, cutoff.by_similarity)
 

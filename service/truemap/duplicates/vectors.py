@@ -40,13 +40,7 @@ class Vectors:
         pairs = np.empty(len(a), PAIR)
         pairs["a"] = a
         pairs["b"] = b
-        a = np.ascontiguousarray(a, np.int32)
-        b = np.ascontiguousarray(b, np.int32)
-        squared = _squared_distances(self.rows, self.to_unit, other.rows, other.to_unit, a, b)
-        pairs["similarity"] = 1 - squared / 2
-        if self.metric == "euclidean":
-            squared = _squared_distances(self.rows, np.ones(len(self)), other.rows, np.ones(len(other)), a, b)
-        pairs["distance"] = np.sqrt(squared)
+        _measure(self.rows, self.to_unit, other.rows, other.to_unit, self.metric == "cosine", pairs)
         return pairs
 
 
@@ -146,17 +140,20 @@ def _sum_of_squares(row: Floats) -> float:
 
 # Without fused multiply-adds, which would round the two products differently and part exact copies.
 @numba.njit(cache=True, parallel=True, fastmath={"reassoc"})
-def _squared_distances(
-    left: Floats, left_scales: Floats, right: Floats, right_scales: Floats, a: Indices, b: Indices
-) -> Floats:
-    result = np.empty(len(a))
-    for p in prange(len(a)):
-        x = left[a[p]]
-        x_scale = left_scales[a[p]]
-        y = right[b[p]]
-        y_scale = right_scales[b[p]]
-        total = 0.0
+def _measure(
+    left: Floats, left_to_unit: Floats, right: Floats, right_to_unit: Floats, is_cosine: bool, pairs: Any
+) -> None:
+    """Both measures in one pass, since fetching the rows takes most of the time."""
+    for p in prange(len(pairs)):
+        pair = pairs[p]
+        x = left[pair.a]
+        x_to_unit = left_to_unit[pair.a]
+        y = right[pair.b]
+        y_to_unit = right_to_unit[pair.b]
+        between_units = 0.0
+        between_rows = 0.0
         for axis in range(len(x)):
-            total += (x[axis] * x_scale - y[axis] * y_scale) ** 2
-        result[p] = total
-    return result
+            between_units += (x[axis] * x_to_unit - y[axis] * y_to_unit) ** 2
+            between_rows += (np.float64(x[axis]) - y[axis]) ** 2
+        pair.similarity = 1 - between_units / 2
+        pair.distance = np.sqrt(between_units if is_cosine else between_rows)

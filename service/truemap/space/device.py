@@ -105,6 +105,8 @@ class Device(Protocol):
     """A set with fewer is quicker on the CPU."""
     batch_entries: int
     """The size of matrix that it works on best."""
+    measuring_cost: float
+    """The time of one number of a single pair, in float64 on the host, over that of one in its products."""
 
     def put(self, array: Floats | Indices) -> DeviceArray: ...
 
@@ -131,4 +133,5 @@ class Device(Protocol):
         """The rows and columns where the float32 `probes @ targets.T` is not below its row's `least`.
 
         They come in rising order, some whole rows at a time. A product that overflowed to NaN passes.
+        A device may start on them before the first is asked for.
         """

@@ -19,6 +19,7 @@ class Cpu:
     name = "cpu"
     min_rows = 0
     batch_entries = 2**21
+    measuring_cost = 30.0
 
     def __init__(self, notes: Sequence[str] = ()) -> None:
         self.notes = list(notes)

@@ -25,6 +25,7 @@ BYTES_PER_BATCH_ENTRY = 128
 
 class Gpu:
     min_rows = 5000
+    measuring_cost = 1500.0
 
     def __init__(self, place: str, name: str, memory_bytes: int) -> None:
         """`place` is torch's name for the device. With Triton's interpreter it may be "cpu"."""

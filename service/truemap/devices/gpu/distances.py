@@ -27,6 +27,8 @@ LAST_KEY = tl.constexpr(2**63 - 1)
 TILE = 64
 TARGETS_PER_PROGRAM = 16
 KEYS_PER_STEP = 1024
+COUNTING_WARPS = 8
+UPLOAD_ENTRIES = 2**23
 
 
 class GpuDistances:
@@ -88,7 +90,14 @@ class GpuDistances:
 
     def _axes_of(self, points: Floats) -> Tensor:
         """(dim, n), so that neighbouring threads read neighbouring numbers."""
-        return torch.as_tensor(points, dtype=torch.float64, device=self._place).T.contiguous()
+        rows = torch.as_tensor(points, dtype=torch.float64)
+        axes = rows.new_empty(rows.T.shape, device=self._place)
+        step = max(1, UPLOAD_ENTRIES // len(axes))
+        for start in range(0, len(rows), step):
+            part = rows[start : start + step]
+            part = part.pin_memory() if axes.is_cuda else part  # which crosses the bus several times as fast
+            axes[:, start : start + step] = part.to(self._place).T
+        return axes
 
     def _indices(self, indices: Indices) -> Tensor:
         return torch.tensor(np.ascontiguousarray(indices), dtype=torch.int64, device=self._place)
@@ -107,7 +116,7 @@ def _ranks(keys: Tensor, targets: Tensor) -> Indices:
     counts = torch.empty_like(targets, dtype=torch.int32)
     grid = (len(keys), triton.cdiv(targets.shape[1], TARGETS_PER_PROGRAM))
     sizes = (keys.shape[1], targets.shape[1], TARGETS_PER_PROGRAM, KEYS_PER_STEP)
-    _count_below[grid](keys, keys.gather(1, targets), counts, *sizes, num_warps=8)
+    _count_below[grid](keys, keys.gather(1, targets), counts, *sizes, num_warps=COUNTING_WARPS)
     return counts.cpu().numpy() + 1
 
 

@@ -26,6 +26,8 @@ ROWS_BATCH_SIZE = 16_896
 TILE_ROWS = 128
 TILE_BINS = 64
 TILE_DEPTH = 64
+N_WARPS = 8
+N_STAGES = 3
 
 
 def half_precision_graph(
@@ -89,7 +91,7 @@ def _fused(half: Tensor, half_norms: Tensor, rows: Tensor) -> tuple[Tensor, Tens
     columns = torch.empty_like(best, dtype=torch.int32)
     grid = (triton.cdiv(len(rows), TILE_ROWS), N_BINS // TILE_BINS)
     sizes = (int(rows[0]), len(rows), *half.shape, N_BINS, TILE_ROWS, TILE_BINS, TILE_DEPTH)
-    _best_in_bins[grid](half, half_norms, best, columns, *sizes, num_warps=8, num_stages=3)
+    _best_in_bins[grid](half, half_norms, best, columns, *sizes, num_warps=N_WARPS, num_stages=N_STAGES)
     return best, columns
 
 
