@@ -17,7 +17,7 @@ TILES_PER_PIECE = 2**18
 def at_least(scores: Tensor, least: Tensor) -> Iterator[tuple[Indices, Indices]]:
     """Where a score is not below its row's `least`, some whole rows at a time. NaN passes."""
     n_whole = scores.shape[1] // TILE
-    largest = scores[:, : n_whole * TILE].unflatten(1, (n_whole, TILE)).amax(2)
+    largest = scores[:, : n_whole * TILE].view(len(scores), n_whole, TILE).amax(2)
     may_pass = pad(~(largest < least[:, None]), (0, 1), value=True)  # the columns that are left over
     return _within_tiles(scores, least, may_pass)
 
