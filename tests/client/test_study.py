@@ -87,10 +87,18 @@ def test_modelnet_is_downloaded_once(truemap, princeton, seats, tmp_path):
     assert len(json.loads(done.stdout)["claims"]) == 8
     for line in lines(tmp_path / "truemap-study/manifest.csv"):
         assert line["sha256"] == hashlib.sha256((seats / line["id"]).read_bytes()).hexdigest()
-    again = json.loads(truemap(*options, "--reference", "--classes", "chair,sofa,stool").stdout)["report"]
-    assert (again["n"], again["projections"][1]["params"]["reference"]) == (6, True)
-    assert again["provenance"]["recipe"]["reference"]
+    assert json.loads(truemap(*options, "--classes", "chair,sofa,stool").stdout)["report"]["n"] == 6
     assert asked == ["/ModelNet40.zip"]
+
+
+@pytest.mark.slow
+def test_reference_runs_the_articles_own_stack(truemap, princeton):
+    options = ["--download-url", f"{princeton[0]}/ModelNet40.zip", "--model", SMALL_MODEL, "--json"]
+    report = json.loads(truemap("study", *options, "--reference", "--classes", "chair,sofa,stool").stdout)[
+        "report"
+    ]
+    assert (report["n"], report["projections"][1]["params"]["reference"]) == (6, True)
+    assert report["provenance"]["recipe"]["reference"]
 
 
 @pytest.mark.parametrize("is_changed", [False, True])

@@ -45,6 +45,7 @@ def test_the_gradient_is_the_attractions_slope_less_the_pushes(rng, dim):
     )
 
 
+@pytest.mark.slow
 def test_it_is_as_trustworthy_as_umap_learns():
     ours, theirs = layouts(load_digits().data[:600], "umap", {"method": "umap", "reference": True}, k=10)
     assert ours.scores.trustworthiness[10] >= theirs.scores.trustworthiness[10] - 0.002
