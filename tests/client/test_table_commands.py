@@ -67,6 +67,17 @@ def test_a_report_prints_the_texts_of_outliers_and_of_doubtful_labels(truemap, r
     assert "The text" not in truemap(*report, "--json").stdout + (tmp_path / "page.html").read_text()
 
 
+def test_a_report_of_sound_rows_prints_no_texts(truemap, rng, tmp_path):
+    vectors = rng.standard_normal((100, 16)) + 20 * (np.arange(100) % 2)[:, None]
+    frame = pd.DataFrame({"text": "The text", "label": ["even", "odd"] * 50, "large": list(vectors)})
+    frame.to_parquet(tmp_path / "rows.parquet", index=False)
+    report = ["report", "rows.parquet:large", "--methods", "pca"]
+    printed = truemap(*report).stdout
+    assert "No row stands out" in printed
+    assert not [words for words in ("The text", "worst outliers", "doubtful labels") if words in printed]
+    assert "no column 'txt'" in truemap(*report, "--show", "txt", status=2).stderr
+
+
 def test_an_output_never_takes_the_place_of_an_input(truemap, texts, tmp_path):
     for against, out in (("train.parquet", "./test.parquet"), (".", "train.parquet")):
         assert "is an input" in truemap(*CHECK, "--against", against, "--out", out, status=2).stderr

@@ -41,8 +41,7 @@ def report_rows(store: Store, job_id: str) -> Snapshot:
 
 
 def excerpts_output(store: Store, job_id: str) -> Excerpts:
-    finished(store, job_id, "projection", "report", "check", "comparison")
-    if not orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns"):
+    if not _other_columns(store, job_id):
         return Excerpts()
     return Excerpts.model_validate_json(store.jobs.output(job_id, EXCERPTS))
 
@@ -51,10 +50,7 @@ def shown_columns(store: Store, job_id: str, show: list[str] | None) -> list[str
     """The other columns that `show` names, of a finished report or check."""
     if not show:
         return []
-    if finished(store, job_id, "projection", "report", "check", "comparison").kind in ("check", "comparison"):
-        known = orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns", [])
-    else:
-        known = report_rows(store, job_id).other_columns
+    known = _other_columns(store, job_id)
     names = [name for entry in show for name in ([entry] if entry in known else entry.split(",")) if name]
     require_columns(names, known)
     return list(dict.fromkeys(names))
@@ -63,3 +59,9 @@ def shown_columns(store: Store, job_id: str, show: list[str] | None) -> list[str
 def rows_output(source: Snapshot) -> bytes:
     """A stored set has more fields than a `Snapshot`."""
     return source.model_dump_json(include=set(Snapshot.model_fields)).encode()
+
+
+def _other_columns(store: Store, job_id: str) -> list[str]:
+    if finished(store, job_id, "projection", "report", "check", "comparison").kind in ("check", "comparison"):
+        return orjson.loads(store.jobs.output(job_id, RESULT)).get("other_columns", [])
+    return report_rows(store, job_id).other_columns  # its result may hold megabytes of coordinates
